@@ -1,0 +1,57 @@
+"""Fold script, width, case and middle dots, one character for one, so that offsets hold."""
+
+import re
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mingshi.weights import WEIGHTS
+
+Codes = NDArray[np.uint32]
+
+DOT = "·"
+_DOTS = "•・‧∙･⋅●․·᛫⸱⸳"
+_HYPHENS = "‐‑‒–−﹣"
+_SPACES = "\t\r\v\f\x00\xa0\u2002\u2003\u2009\u200b\u200c\u200d\u202f\u2060\u3000\ufeff"
+# What may stand between the parts of a folded name without changing the name.
+BLANKS = " \n"
+JOINERS = DOT + "-."
+_SEPARATORS = re.compile(f"[{re.escape(BLANKS + JOINERS)}]")
+
+
+def to_codes(text: str) -> Codes:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<u4")
+
+
+def from_codes(codes: Codes) -> str:
+    return codes.tobytes().decode("utf-32-le")
+
+
+@cache
+def _table() -> Codes:
+    table = np.arange(0x110000, dtype="<u4")
+    table[0xFF01:0xFF5F] = np.arange(0x21, 0x7F)
+    for capital in (ord("A"), ord("Ａ")):
+        table[capital : capital + 26] = np.arange(ord("a"), ord("z") + 1)
+    table[0xD800:0xE000] = 0xFFFD  # Lone surrogates would crash the native libraries.
+    for forms, plain in ((_DOTS, DOT), (_HYPHENS, "-"), (_SPACES, " "), ("．", ".")):
+        table[to_codes(forms)] = ord(plain)
+    table[to_codes("「」『』")] = to_codes("“”‘’")
+    variants, simplified = (WEIGHTS / "script.txt").read_text(encoding="utf-8").split()
+    table[to_codes(variants)] = to_codes(simplified)
+    return table
+
+
+def fold_codes(text: str) -> Codes:
+    return _table().take(to_codes(text))
+
+
+def fold(text: str) -> str:
+    """Return text of the same length in which equivalent characters are equal."""
+    return from_codes(fold_codes(text))
+
+
+def name_key(name: str) -> str:
+    """Return what all spellings of a name share: 約翰•史密斯 and 约翰-史密斯 have one key."""
+    return _SEPARATORS.sub("", fold(name))

@@ -1,0 +1,1 @@
+"""One command per shipped model. The package never imports this folder."""
