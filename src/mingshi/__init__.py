@@ -1,0 +1,31 @@
+"""Chinese name recognition and disambiguation."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from mingshi.errors import MingshiError, MingshiWarning
+from mingshi.records import Document, Entity, Entry, Link
+
+if TYPE_CHECKING:
+    from mingshi.kb import KnowledgeBase
+    from mingshi.linker import Linker
+
+# Imported on first use, so that `mingshi --help` loads no numerical library.
+_LATE = {"KnowledgeBase": "kb", "Linker": "linker"}
+
+__all__ = [
+    "Document",
+    "Entity",
+    "Entry",
+    "KnowledgeBase",
+    "Link",
+    "Linker",
+    "MingshiError",
+    "MingshiWarning",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LATE:
+        raise AttributeError(f"module 'mingshi' has no attribute {name!r}")
+    return getattr(import_module(f"mingshi.{_LATE[name]}"), name)

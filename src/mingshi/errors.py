@@ -1,0 +1,9 @@
+"""The errors and warnings that users are meant to read."""
+
+
+class MingshiError(Exception):
+    """Bad input or a bad request. The message is one line: the place, the cause, what to do."""
+
+
+class MingshiWarning(UserWarning):
+    """Input that works, but probably not as its author hopes."""

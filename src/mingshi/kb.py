@@ -1,0 +1,93 @@
+"""The knowledge base: entries, and the spellings that lead to them."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from mingshi.errors import MingshiError
+from mingshi.records import Entry
+from mingshi.text.firms import other_firm_names
+from mingshi.text.fold import name_key
+
+
+def spellings(entry: Entry) -> tuple[str, ...]:
+    """Return every name that a document may call the entry by."""
+    return (entry.name, *entry.aliases, *other_firm_names(entry.name, entry.text))
+
+
+class KnowledgeBase:
+    """Entries, grouped by name.
+
+    A spelling belongs to one group. An alias joins the group of its entries' name, unless it is
+    also a name itself or is shared between names: then it heads a group, which lists those
+    entries too. So one common nickname never chains unrelated names together.
+    """
+
+    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+        self.entries = list(entries)
+        self._by_key: dict[str, list[Entry]] = {}
+        self._spelling: dict[str, str] = {}
+        for entry in self.entries:
+            for spelling in spellings(entry):
+                if key := name_key(spelling):
+                    bearers = self._by_key.setdefault(key, [])
+                    if not bearers or bearers[-1] is not entry:
+                        bearers.append(entry)
+                    self._spelling[key] = min(spelling, self._spelling.get(key, spelling))
+        self._alias_of: dict[str, str] = {}
+        self._aliases: dict[str, list[str]] = {}
+        for key, bearers in self._by_key.items():
+            self._check_ids(key, bearers)
+            if bearers[0].name != self._spelling[key]:
+                heads = {name_key(entry.name) for entry in bearers}
+                if len(heads) == 1 and (head := heads.pop()) != key:
+                    self._alias_of[key] = head
+                    self._aliases.setdefault(head, []).append(key)
+
+    def _check_ids(self, key: str, bearers: list[Entry]) -> None:
+        seen = set()
+        for entry in bearers:
+            if entry.id in seen:
+                raise MingshiError(
+                    f"two entries named {self._spelling[key]} have the id {entry.id!r}"
+                )
+            seen.add(entry.id)
+
+    @classmethod
+    def read(cls, path: str | os.PathLike[str], **options: Any) -> "KnowledgeBase":
+        """Read a file, or a folder of files, in any supported format."""
+        from mingshi.formats import read_entries
+
+        return cls(read_entries(path, **options))
+
+    @classmethod
+    def from_records(cls, rows: Iterable[Mapping[str, Any]]) -> "KnowledgeBase":
+        """Take rows with `name` and optionally `id`, `text`, `aliases`, `type` and more."""
+        from mingshi.formats import entries_from_records
+
+        return cls(entries_from_records(rows))
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self.entries)
+
+    def spellings(self) -> Mapping[str, str]:
+        """Return each name and alias, by its key."""
+        return self._spelling
+
+    def group_name(self, spelling: str) -> str:
+        """Return the name, as the KB spells it, under which a spelling's rows are written."""
+        key = name_key(spelling)
+        return self._spelling.get(self._alias_of.get(key, key), spelling)
+
+    def group_keys(self, name: str) -> list[str]:
+        """Return the keys of the spellings in a name's group."""
+        key = name_key(self.group_name(name))
+        return [key, *self._aliases.get(key, ())]
+
+    def candidates(self, name: str) -> list[Entry]:
+        """Return the entries of a name's group, in order of id."""
+        bearers = self._by_key.get(name_key(self.group_name(name)), ())
+        return sorted(bearers, key=lambda entry: entry.id)

@@ -1,0 +1,1 @@
+"""Finding names in text, and telling a name from a word."""

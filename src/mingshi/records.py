@@ -1,0 +1,138 @@
+"""The values that go in and come out. Offsets count code points of `Document.body`."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+Span = tuple[int, int]
+Kind = Literal["entity", "out", "other"]
+OUT = "Out"
+OTHER = "Other"
+
+
+def content_id(*parts: str) -> str:
+    """Return an id for a record that has none, which outlives a change of row order."""
+    content = "\0".join(parts).encode("utf-8", "surrogatepass")
+    return hashlib.blake2b(content, digest_size=8).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text to search. `about` asks about one name only, and always gets a row."""
+
+    text: str
+    id: str = ""
+    title: str = ""
+    date: str = ""
+    columns: Mapping[str, Any] = field(default_factory=dict)
+    about: str | None = None
+
+    def __post_init__(self) -> None:
+        if not self.id:
+            object.__setattr__(self, "id", content_id(self.body))
+
+    @property
+    def body(self) -> str:
+        return f"{self.title}\n{self.text}" if self.title else self.text
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One bearer of a name. `columns` holds further description, such as 单位 and 职务."""
+
+    id: str
+    name: str
+    text: str = ""
+    aliases: tuple[str, ...] = ()
+    type: str = ""
+    columns: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def description(self) -> str:
+        parts = (self.text, *(f"{header}：{value}" for header, value in self.columns))
+        return "；".join(filter(None, parts))
+
+
+class Entity(NamedTuple):
+    """A name that a tagger found."""
+
+    start: int
+    end: int
+    type: str
+    text: str
+
+
+class Evidence(NamedTuple):
+    """Words of the document, and the log-odds that they add to the row's label."""
+
+    text: str
+    span: Span
+    weight: float
+
+
+class Candidate(NamedTuple):
+    label: str
+    probability: float
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """The answer for one document and one name.
+
+    `description` is the entry's or the Out cluster's, `context` is the sentence around the
+    name, and `columns` are the document's own.
+    """
+
+    doc: str
+    name: str
+    label: str
+    kind: Kind
+    probability: float
+    review: bool = False
+    bearer: int = 0
+    mentions: tuple[Span, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    candidates: tuple[Candidate, ...] = ()
+    description: str = ""
+    context: str = ""
+    columns: Mapping[str, Any] = field(default_factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the output row. A document's column that clashes gets the prefix `doc_`."""
+        row: dict[str, Any] = {
+            "doc": self.doc,
+            "name": self.name,
+            "label": self.label,
+            "kind": self.kind,
+            "probability": self.probability,
+            "review": self.review,
+            "bearer": self.bearer,
+            "mentions": [list(span) for span in self.mentions],
+            "evidence": [
+                {"text": text, "span": list(span), "weight": weight}
+                for text, span, weight in self.evidence
+            ],
+            "candidates": [candidate._asdict() for candidate in self.candidates],
+            "description": self.description,
+            "context": self.context,
+        }
+        for header, value in self.columns.items():
+            while header in row:
+                header = f"doc_{header}"
+            row[header] = value
+        return row
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """A person's ruling on one row.
+
+    `label` is the entry's id for kind `entity`. For kind `out` it is any key: equal keys mean one
+    person, and different keys different people.
+    """
+
+    doc: str
+    kind: Kind
+    label: str = ""
+    bearer: int = 0
