@@ -1,0 +1,17 @@
+"""Score predicted labels against gold ones, as the CLP-2012 bake-off did, and more strictly."""
+
+from mingshi.scoring.labels import Label, Labels, Pair, labels_of, read_labels
+from mingshi.scoring.measures import Answer
+from mingshi.scoring.scores import Score, align, score
+
+__all__ = [
+    "Answer",
+    "Label",
+    "Labels",
+    "Pair",
+    "Score",
+    "align",
+    "labels_of",
+    "read_labels",
+    "score",
+]
