@@ -1,0 +1,1 @@
+"""Rebuild the template engine's weights: `crf` first, then `fit`."""

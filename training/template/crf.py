@@ -1,0 +1,109 @@
+"""Train the template engine's CRF and measure it: python -m training.template.crf DATA"""
+
+import argparse
+import tempfile
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import pycrfsuite
+
+from mingshi.linker import batched
+from mingshi.template.crf import LABELS, clauses
+from mingshi.template.features import features
+from mingshi.template.ner import CRF_FILE, analyse
+from mingshi.template.segment import segment
+from mingshi.text.fold import fold
+from training.corpus import records
+from training.template.peoples_daily import Example, articles
+
+HELD_OUT_EVERY = 10
+SETTINGS = {"c2": 0.3, "max_iterations": 20, "feature.possible_transitions": True}
+KEPT_FEATURES = 500_000
+# The corpora share some sentences. Shorter matches are stock phrases.
+SHARED_CLAUSE = 12
+
+
+def train(examples: Iterable[Example], model: Path) -> pycrfsuite.Tagger:
+    trainer = pycrfsuite.Trainer("l2sgd", SETTINGS, verbose=False)
+    for text, spans in examples:
+        labels = ["O"] * len(text)
+        for start, end, kind in spans:
+            labels[start:end] = [f"B-{kind}"] + [f"I-{kind}"] * (end - start - 1)
+        items = attributes(text)
+        for start, end in clauses(fold(text)):
+            trainer.append(items[start:end], labels[start:end])
+    trainer.train(str(model))
+    tagger = pycrfsuite.Tagger()
+    tagger.open(str(model))
+    return tagger
+
+
+def attributes(text: str) -> list[list[bytes]]:
+    folded = fold(text)
+    columns = features(folded, segment(folded)).T.tolist()
+    return [[b"%d" % feature for feature in column] for column in columns]
+
+
+def export(tagger: pycrfsuite.Tagger, path: Path) -> None:
+    """Save the features that tell the labels apart most."""
+    model = tagger.info()
+    transitions = [[model.transitions.get((a, b), 0.0) for b in LABELS] for a in LABELS]
+    numbers, rows = np.unique([int(name) for name, _ in model.state_features], return_inverse=True)
+    weights = np.zeros((len(numbers), len(LABELS)))
+    columns = [LABELS.index(label) for _, label in model.state_features]
+    weights[rows, columns] = list(model.state_features.values())
+    kept = np.sort(np.argsort(-np.ptp(weights, axis=1), kind="stable")[:KEPT_FEATURES])
+    np.savez_compressed(
+        path,
+        transitions=np.array(transitions, dtype=np.float32),
+        features=numbers[kept].astype(np.uint32),
+        weights=weights[kept].astype(np.float16),
+    )
+
+
+def report(title: str, examples: list[Example]) -> None:
+    """Print exact-span precision, recall and F1 of the saved model."""
+    right, found, gold = Counter[str](), Counter[str](), Counter[str]()
+    for batch in batched(examples, 256):
+        for example, analysis in zip(batch, analyse([text for text, _ in batch]), strict=True):
+            spans = {entity[:3] for entity in analysis.entities}
+            right.update(kind for *_, kind in spans.intersection(example.spans))
+            found.update(kind for *_, kind in spans)
+            gold.update(kind for *_, kind in example.spans)
+    precision, recall = right.total() / found.total(), right.total() / gold.total()
+    f1 = 2 * precision * recall / (precision + recall)
+    by_type = (f"{kind} {2 * right[kind] / (found[kind] + gold[kind]):.1%}" for kind in gold)
+    print(f"{title}: P {precision:.1%} R {recall:.1%} F1 {f1:.1%};", *sorted(by_type))
+
+
+def _read(path: Path) -> list[Example]:
+    return [Example(row["text"], list(map(tuple, row["spans"]))) for row in records(path)]
+
+
+def _long_clauses(example: Example) -> set[str]:
+    folded = fold(example.text)
+    return {folded[start:end] for start, end in clauses(folded) if end - start >= SHARED_CLAUSE}
+
+
+def main(data: Path) -> None:
+    examples, held_out = _read(data / "train/ner/msra.jsonl.xz"), []
+    for number, article in enumerate(articles(data)):
+        (examples if number % HELD_OUT_EVERY else held_out).extend(article)
+    msra_test = _read(data / "bench/ner/msra.jsonl")
+    tested = set().union(*map(_long_clauses, held_out + msra_test))
+    examples = [example for example in examples if tested.isdisjoint(_long_clauses(example))]
+    print(f"Training on {sum(len(text) for text, _ in examples):,} characters", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        tagger = train(examples, Path(folder) / "model")
+        export(tagger, CRF_FILE)
+        tagger.close()
+    report("People's Daily, held-out articles", held_out)
+    report("MSRA test", msra_test)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    main(parser.parse_args().data)
