@@ -1,8 +1,8 @@
 """Score predicted labels against gold ones, as the CLP-2012 bake-off did, and more strictly."""
 
 from mingshi.scoring.labels import Label, Labels, Pair, labels_of, read_labels
-from mingshi.scoring.measures import Answer
-from mingshi.scoring.scores import Score, align, score
+from mingshi.scoring.matching import Answer, align, answers_of
+from mingshi.scoring.scores import Score, score
 
 __all__ = [
     "Answer",
@@ -11,6 +11,7 @@ __all__ = [
     "Pair",
     "Score",
     "align",
+    "answers_of",
     "labels_of",
     "read_labels",
     "score",

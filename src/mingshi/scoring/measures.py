@@ -5,21 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from math import comb
 from typing import NamedTuple
 
-from mingshi.scoring.labels import Label
-
-
-class Answer(NamedTuple):
-    """A document's gold label and its predicted one."""
-
-    gold: Label
-    predicted: Label
-
-    @property
-    def right(self) -> bool:
-        """Whether the outcome is right, whichever Out cluster the document is in."""
-        if self.gold.kind == "no":
-            return self.predicted.kind != "entity"
-        return self.gold == self.predicted or self.gold.kind == self.predicted.kind == "out"
+from mingshi.scoring.matching import Answer
 
 
 class Credit(NamedTuple):

@@ -1,16 +1,15 @@
-"""Pair predictions with gold labels, and average the measures over documents and names."""
+"""Average the measures over documents and names."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
-from functools import cache
+from dataclasses import asdict, dataclass, field, replace
 from statistics import fmean
 from typing import Any, get_args
 
 from mingshi.errors import MingshiError
 from mingshi.records import Kind
-from mingshi.scoring.labels import NOT_A_NAME, Label, Labels, Pair
-from mingshi.scoring.measures import Answer, Credit, Overlaps, pairwise_f1
-from mingshi.text.fold import name_key
+from mingshi.scoring.labels import Labels, Pair
+from mingshi.scoring.matching import Answer, align, answers_of
+from mingshi.scoring.measures import Credit, Overlaps, pairwise_f1
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,12 +48,12 @@ class Score:
     pairs: int
     missing: Sequence[Pair] = ()
     ignored: int = 0
-    names: Mapping[str, "Score"] | None = None
+    names: Mapping[str, "Score"] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the figures as JSON values."""
-        row = asdict(replace(self, missing=(), names=None))
-        if self.names is None:
+        row = asdict(replace(self, missing=(), names={}))
+        if not self.names:
             return {key: row[key] for key in row if key not in ("missing", "ignored", "names")}
         row["missing"] = [{"name": name, "doc": doc} for name, doc in self.missing]
         row["names"] = {name: part.to_dict() for name, part in self.names.items()}
@@ -67,11 +66,9 @@ def score(gold: Labels, predicted: Labels) -> Score:
         raise MingshiError("there are no gold labels to score against")
     matches = align(gold, predicted)
     groups: dict[str, list[Answer]] = {}
-    for pair in sorted(gold):
-        label = predicted[matches[pair]] if pair in matches else NOT_A_NAME
-        answer = Answer(gold[pair], NOT_A_NAME if label.kind == "no" else label)
-        groups.setdefault(pair[0], []).append(answer)
-    names = {name: _of_name(answers) for name, answers in groups.items()}
+    for (name, _), answer in answers_of(gold, predicted).items():
+        groups.setdefault(name, []).append(answer)
+    names = {name: _of_name(group) for name, group in groups.items()}
     return replace(
         _of_all(list(names.values()), [answer for group in groups.values() for answer in group]),
         missing=sorted(gold.keys() - matches.keys()),
@@ -80,32 +77,12 @@ def score(gold: Labels, predicted: Labels) -> Score:
     )
 
 
-def align(gold: Iterable[Pair], predicted: Mapping[Pair, Any]) -> dict[Pair, Pair]:
-    """Return the predicted pair that answers each gold pair, where there is one.
-
-    Failing an exact match, a name may be spelled otherwise, and 雷雨/007 is 雷雨's document 007.
-    """
-    key = cache(name_key)
-
-    def loosely(pair: Pair) -> Pair:
-        name, doc = pair
-        folder, _, rest = doc.partition("/")
-        return key(name), rest if rest and key(folder) == key(name) else doc
-
-    wanted = set(gold)
-    matches = {pair: pair for pair in wanted if pair in predicted}
-    if unmatched := wanted - matches.keys():
-        spare = {loosely(pair): pair for pair in sorted(predicted.keys() - wanted)}
-        matches.update({pair: found for pair in unmatched if (found := spare.get(loosely(pair)))})
-    return matches
-
-
 def _of_name(answers: Sequence[Answer]) -> Score:
     overlaps = Overlaps(answers)
     credits = {answer: overlaps.bakeoff(answer) for answer in set(answers)}
     kinds = {}
     for kind in get_args(Kind):
-        labels: list[Label] = [answer.gold for answer in answers if answer.gold.kind == kind]
+        labels = [answer.gold for answer in answers if answer.gold.kind == kind]
         kinds[kind] = _kind_figures(
             [credits[answer] for answer in answers if answer.predicted.kind == kind],
             len(labels if kind == "other" else set(labels)),
