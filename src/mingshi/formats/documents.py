@@ -1,0 +1,102 @@
+"""Read documents, and keep count of what could not be read."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from mingshi import limits
+from mingshi.errors import MingshiError
+from mingshi.formats import jsonl, registry
+from mingshi.formats.files import StrPath
+from mingshi.formats.headers import Schema
+from mingshi.formats.parts import Part, list_parts
+from mingshi.formats.rows import Flaw, as_text, locate, plain
+from mingshi.formats.source import Source
+from mingshi.records import Document
+
+
+@dataclass(slots=True)
+class Tally:
+    """`read` includes the `empty` and the `repeated`. Tallies add up with `+=`.
+
+    `problems` has a line for each file or row that was skipped as unreadable, and `ignored` names
+    what is no document, such as a picture.
+    """
+
+    read: int = 0
+    empty: int = 0
+    repeated: int = 0
+    problems: list[str] = field(default_factory=list)
+    ignored: list[str] = field(default_factory=list)
+
+    def __iadd__(self, other: "Tally") -> "Tally":
+        self.read += other.read
+        self.empty += other.empty
+        self.repeated += other.repeated
+        self.problems += other.problems
+        self.ignored += other.ignored
+        return self
+
+
+def read_documents(
+    paths: StrPath | Iterable[StrPath], *, tally: Tally | None = None, **options: Any
+) -> Iterator[Document]:
+    """Stream the documents of files, folders and patterns, with the options of `list_parts`.
+
+    Unreadable input raises `MingshiError`, unless there is a `tally` to note it in.
+    """
+    parts = list_parts(paths, **options)
+    return (document for part in parts for document in stream_part(part, tally))
+
+
+def read_part(part: Part) -> tuple[list[Document], Tally]:
+    tally = Tally()
+    return list(stream_part(part, tally)), tally
+
+
+def stream_part(
+    part: Part, tally: Tally | None = None, seen: dict[str, int] | None = None
+) -> Iterator[Document]:
+    """Yield a part's documents. Parts that share `seen` refuse one id for two texts."""
+    counts = tally or Tally()
+    counts.ignored += part.ignored
+    table_schema, file_schema = Schema.of_documents(part.columns), Schema.of_documents()
+    for source in part.sources:
+        schema = table_schema if source.format in registry.TABLES else file_schema
+        for unit, number, values in registry.read_rows(source, registry.DOCUMENTS, schema):
+            item = values if isinstance(values, Flaw) else _document(values, source, schema)
+            if isinstance(item, Flaw):
+                message = _locate(source, unit, number, item.cause)
+                if tally is None and not item.harmless:
+                    raise MingshiError(message)
+                (counts.ignored if item.harmless else counts.problems).append(message)
+                continue
+            body = item.body
+            counts.read += 1
+            counts.empty += not body or body.isspace()
+            if seen is not None:
+                counts.repeated += item.id in seen
+                if seen.setdefault(item.id, hash(body)) != hash(body):
+                    cause = f"another document already has the id {item.id!r}"
+                    raise MingshiError(_locate(source, unit, number, cause))
+            yield item
+
+
+def _document(values: Mapping[str, Any], source: Source, schema: Schema) -> Document | Flaw:
+    try:
+        headers, others = schema.layout(tuple(values))
+        fields = {name: as_text(values[header], "\n") for name, header in headers.items()}
+        text, title, date = fields["text"], fields.get("title", ""), fields.get("date", "").strip()
+        limits.check(len(title) + len(text), limits.DOCUMENT_CHARACTERS, "characters in a document")
+        columns = {key: value for key, value in (("title", title), ("date", date)) if key in fields}
+        for header in others:
+            columns[f"doc_{header}" if header in columns else header] = plain(values[header])
+    except MingshiError as error:
+        return Flaw(str(error))
+    doc = fields.get("id", "").strip() if source.format in registry.TABLES else source.doc
+    return Document(text, doc, title, date, columns, source.about)
+
+
+def _locate(source: Source, unit: str, number: int, cause: str) -> str:
+    before = jsonl.lines_before(source) if unit == "line" else 0
+    return locate(source.label, unit, before + number, cause)

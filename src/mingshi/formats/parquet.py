@@ -1,0 +1,81 @@
+"""Parquet."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import IO, Any
+
+from mingshi import limits
+from mingshi.errors import MingshiError
+from mingshi.extras import require
+from mingshi.formats.headers import Schema
+from mingshi.formats.rows import Row, as_text
+from mingshi.formats.source import Source
+
+_READ_ROWS = 256
+_WRITE_ROWS = 10_000
+
+
+def read(source: Source, schema: Schema) -> Iterator[Row]:
+    with _open(source) as file:
+        groups = source.stretch or range(file.num_row_groups)
+        number = sum(file.metadata.row_group(group).num_rows for group in range(groups.start))
+        for batch in file.iter_batches(_READ_ROWS, row_groups=groups, use_threads=False):
+            for values in batch.to_pylist():
+                number += 1
+                yield "row", number, values
+
+
+def group_sizes(source: Source) -> list[int]:
+    with _open(source) as file:
+        return _group_sizes(file)
+
+
+def _group_sizes(file: Any) -> list[int]:
+    return [file.metadata.row_group(each).total_byte_size for each in range(file.num_row_groups)]
+
+
+@contextmanager
+def _open(source: Source) -> Iterator[Any]:
+    arrow = require("pyarrow", "parquet")
+    try:
+        with require("pyarrow.parquet", "parquet").ParquetFile(source.path) as file:
+            limits.check_expansion(sum(_group_sizes(file)), source.path.stat().st_size)
+            yield file
+    except arrow.ArrowException as error:
+        raise MingshiError(f"is not a readable Parquet file ({error})") from error
+
+
+def write(rows: Iterable[Mapping[str, Any]], model: Mapping[str, Any], stream: IO[bytes]) -> None:
+    """`model` is a row whose values give the columns their types, even with no rows."""
+    arrow = require("pyarrow", "parquet")
+    schema = arrow.Table.from_pylist([_encodable(model)]).schema
+    texts = [header for header, value in model.items() if isinstance(value, str)]
+    remaining = (
+        _encodable({**row, **{key: as_text(row[key]) for key in texts if row.get(key) is not None}})
+        for row in rows
+    )
+    with require("pyarrow.parquet", "parquet").ParquetWriter(stream, schema) as writer:
+        while batch := list(islice(remaining, _WRITE_ROWS)):
+            writer.write_table(arrow.Table.from_pylist(batch, schema))
+
+
+def model_value(values: Sequence[Any]) -> Any:
+    """Return a value of the type that a user's column is stored as: text, if it is mixed."""
+    types = {type(value) for value in values if value is not None}
+    if types == {bool}:
+        return True
+    if types and types <= {int, float}:
+        largest = max(abs(value) for value in values if value is not None)
+        if largest < 2 ** (63 if types == {int} else 53):
+            return 0 if types == {int} else 0.0
+    return ""
+
+
+def _encodable(value: Any) -> Any:
+    """Spell out lone surrogates, which Arrow's UTF-8 cannot hold."""
+    if isinstance(value, str):
+        return value.encode("utf-8", "backslashreplace").decode()
+    if isinstance(value, Mapping):
+        return {_encodable(key): _encodable(item) for key, item in value.items()}
+    return [_encodable(item) for item in value] if isinstance(value, list) else value

@@ -1,0 +1,40 @@
+"""The reader for each extension."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from mingshi.errors import MingshiError
+from mingshi.formats import bakeoff, delimited, excel, jsonl, parquet, pdf, text, webpage, word
+from mingshi.formats.headers import Schema
+from mingshi.formats.rows import Flaw, Row
+from mingshi.formats.source import Source, plain_errors
+
+Reader = Callable[[Source, Schema], Iterator[Row]]
+
+TABLES: dict[str, Reader] = {
+    **dict.fromkeys(("csv", "tsv"), delimited.read),
+    **dict.fromkeys(("xlsx", "xlsm", "xls", "ods"), excel.read),
+    **dict.fromkeys(("jsonl", "ndjson"), jsonl.read_lines),
+    "json": jsonl.read_array,
+    "parquet": parquet.read,
+}
+DOCUMENTS: dict[str, Reader] = {
+    **dict.fromkeys(("txt", "md", ""), text.read),
+    **dict.fromkeys(("html", "htm", "shtml", "xhtml"), webpage.read),
+    "docx": word.read,
+    "pdf": pdf.read,
+    **TABLES,
+}
+# Excel saves "Unicode text" as a tab-separated .txt.
+ENTRIES: dict[str, Reader] = {**TABLES, "xml": bakeoff.read, "txt": delimited.read}
+
+
+def read_rows(source: Source, readers: Mapping[str, Reader], schema: Schema) -> Iterator[Row]:
+    """Yield a file's rows. Whatever stops the reading comes last, as a flaw."""
+    try:
+        if source.format not in readers:
+            known = ", ".join(filter(None, readers))
+            raise MingshiError(f"is in none of the formats read here: {known}")
+        with plain_errors():
+            yield from readers[source.format](source, schema)
+    except MingshiError as error:
+        yield "", 0, Flaw(str(error))

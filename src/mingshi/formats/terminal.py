@@ -1,0 +1,54 @@
+"""Tables on a terminal."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from mingshi.records import Entity, Link
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
+_STYLES = {"entity": "green", "out": "yellow", "other": "dim"}
+_SHOWN_ROWS = 500
+
+
+def printable(text: str) -> str:
+    """Return one line that cannot steer the terminal."""
+    return _CONTROLS.sub(" ", text)
+
+
+def show_links(links: Sequence[Link]) -> None:
+    table = Table(box=None, pad_edge=False, caption_justify="left")
+    for header in ("doc", "name", "label", "prob.", "who", "context"):
+        table.add_column(header, overflow="fold")
+    shown = links[:_SHOWN_ROWS]
+    for link in shown:
+        context = Text(printable(link.context))
+        context.highlight_words([link.name], "bold")
+        context.highlight_words([each.text for each in link.evidence if each.text], "underline")
+        who = Text(printable(link.description))
+        who.truncate(36, overflow="ellipsis")
+        table.add_row(
+            Text(printable(link.doc)),
+            Text(printable(link.name)),
+            Text(printable(link.label), _STYLES[link.kind]),
+            f"{link.probability:.2f}{'?' if link.review else ''}",
+            who,
+            context,
+        )
+    console = Console()
+    console.print(table)
+    if any(link.review for link in shown):
+        console.print("? marks a row that a person should review.", style="dim")
+    if len(links) > len(shown):
+        console.print(f"{len(links) - len(shown):,} more rows: write them all with -o FILE.")
+
+
+def show_tags(tagged: Iterable[tuple[str, Sequence[Entity]]]) -> None:
+    console = Console(highlight=False)
+    for doc, entities in tagged:
+        console.print(Text(printable(doc), "bold"))
+        lines = (f"{e.start:>7} {e.end:>7}  {e.type}  {printable(e.text)}" for e in entities)
+        console.print(Text("\n".join(lines) or "  no names"))
