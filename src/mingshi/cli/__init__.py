@@ -1,0 +1,64 @@
+"""The command line. Commands import what is heavy when they run, so that --help is quick."""
+
+import io
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from mingshi.cli.demo import demo
+from mingshi.cli.link import link
+from mingshi.cli.messages import say
+from mingshi.cli.tag import tag
+from mingshi.cli.text import text
+from mingshi.errors import MingshiError, MingshiWarning
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (demo, link, tag, text):
+    app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"mingshi {version('mingshi')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Find Chinese names in documents, and say who each one is. Start with: mingshi demo"""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # The terminal may not be UTF-8.
+    with warnings.catch_warnings():
+        # The libraries' own warnings are nothing that a user could act on.
+        warnings.simplefilter("ignore")
+        warnings.simplefilter("default", MingshiWarning)
+        warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
+        try:
+            # Patterns are expanded later, in the same way on every system.
+            app(arguments, prog_name="mingshi", windows_expand_args=False)
+        except MingshiError as error:
+            say(f"error: {error}")
+            sys.exit(1)
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            say(f"error: {place}{error.strerror or error}")
+            sys.exit(1)

@@ -1,0 +1,65 @@
+"""The arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mingshi.errors import MingshiError
+
+Docs = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="DOCS...",
+        help="Files, folders or patterns such as *.txt; - or nothing reads standard input.",
+        show_default=False,
+    ),
+]
+Output = Annotated[
+    Path | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="OUT",
+        help="Write here, in the extension's format. Otherwise a terminal gets a table, "
+        "and a pipe JSON Lines.",
+    ),
+]
+EngineName = Annotated[
+    str,
+    typer.Option("--engine", metavar="NAME", help="default, or template: the 2012 system."),
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Overrule the detected encoding: gb18030, big5, utf-16..."),
+]
+InputFormat = Annotated[
+    str | None,
+    typer.Option(metavar="EXT", help="Read DOCS as this format, whatever they are called."),
+]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column",
+        metavar="FIELD=HEADER",
+        help="The documents' column for id, text, title or date. Repeatable.",
+    ),
+]
+KbColumns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--kb-column",
+        metavar="FIELD=HEADER",
+        help="The knowledge base's column for id, name, text, aliases or type. Repeatable.",
+    ),
+]
+
+
+def parse_columns(pairs: list[str] | None) -> dict[str, str]:
+    columns = {}
+    for pair in pairs or ():
+        field, _, header = pair.partition("=")
+        if not header:
+            raise MingshiError(f"{pair!r} names no column: write FIELD=HEADER, as in text=report")
+        columns[field.strip().lower()] = header
+    return columns
