@@ -2,7 +2,9 @@
 
 import json
 import lzma
+import zlib
 from collections.abc import Iterator
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -28,3 +30,23 @@ def news(data: Path) -> Iterator[dict[str, Any]]:
 def reserved_names(data: Path) -> frozenset[str]:
     """Return the keys of the benchmarks' names, at which no training example may aim."""
     return frozenset(map(name_key, lines(data / "reserved-names.txt")))
+
+
+def held_out(name: str, percent: int) -> bool:
+    """Split by name, so that a held-out figure is one for names never trained on."""
+    return zlib.crc32(name_key(name).encode()) % 100 < percent
+
+
+def dictionary() -> Iterator[tuple[str, int, str]]:
+    """Yield the word, count and part of speech of each line of jieba's dictionary."""
+    package = find_spec("jieba")
+    assert package and package.origin, "install the train extra"
+    for word, count, part in map(str.split, lines(Path(package.origin).with_name("dict.txt"))):
+        yield word, int(count), part
+
+
+def pairs(folder: Path) -> Iterator[tuple[dict[str, Any], str, str]]:
+    """Yield the document, name and label of each line of a folder's `gold.tsv`."""
+    documents = {row["id"]: row for row in records(folder / "docs.jsonl")}
+    for doc, name, label in map(str.split, list(lines(folder / "gold.tsv"))[1:]):
+        yield documents[doc], name, label

@@ -1,0 +1,1 @@
+"""The recognition network: a BERT teacher, distilled into a small convolutional student."""

@@ -1,0 +1,46 @@
+"""Turn the student's checkpoint into the shipped ONNX file."""
+
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from training.graph import Graph, Quantised
+from training.recognition.networks import Student
+
+
+def _convolution(graph: Graph, x: Quantised, layers: nn.Sequential, sample: Tensor) -> Quantised:
+    fused = nn.utils.fuse_conv_bn_eval(*layers)
+    return graph.convolution(x, fused.weight[:, :, 0], fused.bias, fused.dilation[1], sample)
+
+
+@torch.no_grad()
+def export(checkpoint: Path, output: Path) -> None:
+    saved = torch.load(checkpoint, map_location="cpu")
+    student = Student(len(saved["characters"])).eval()
+    student.load_state_dict(saved["state"])
+    graph, heads = Graph(), student.heads
+
+    sample = student.embed(saved["sample"].long())
+    scale = graph.range_of(sample)
+    characters = graph.table(student.characters.weight, "ids", *scale)
+    bigrams = graph.table(student.bigrams.weight, "bigrams", *scale)
+    embedded = graph.add("Concat", characters, bigrams, axis=2)
+    x = Quantised(graph.add("Transpose", embedded, perm=[0, 2, 1]), *scale)
+    for block in student.blocks:
+        inner, change = block[:2](sample), block(sample)
+        y = _convolution(graph, _convolution(graph, x, block[0], inner), block[2], change)
+        sample = sample + change
+        x = graph.sum(x, y, sample.relu() if block is student.blocks[-1] else sample)
+
+    by_position = graph.add("Transpose", x.values, perm=[0, 2, 1])
+    states = x._replace(values=graph.add("Squeeze", by_position, graph.constant([0])))
+    tags = graph.integer_linear(states, heads.characters.weight, heads.characters.bias)
+    picked = graph.add("Flatten", graph.add("Gather", states.values, "slots"))
+    hidden = graph.integer_linear(x._replace(values=picked), heads.slots.weight, heads.slots.bias)
+    sizes = graph.add("Gather", graph.constant(heads.sizes.weight), "sizes")
+    hidden = graph.add("Relu", graph.add("Add", hidden, sizes))
+    hidden = graph.add("Relu", graph.linear(hidden, heads.hidden.weight, heads.hidden.bias))
+    uses = graph.add("Softmax", graph.linear(hidden, heads.uses.weight, heads.uses.bias))
+    inputs = {"ids": 2, "bigrams": 2, "slots": 2, "sizes": 1}
+    graph.save(output, inputs, {"tags": tags, "uses": uses}, characters=saved["characters"])

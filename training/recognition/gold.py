@@ -1,0 +1,126 @@
+"""The labelled corpora, brought to one scheme.
+
+Corpora disagree on what they mark, so a label is the set of classes that the corpus allows.
+"""
+
+import random
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mingshi.recognize.scheme import (
+    BEGIN,
+    END,
+    ENTITY_TYPES,
+    MIDDLE,
+    SINGLE,
+    TAG_COUNT,
+    Use,
+    tag_of,
+)
+from mingshi.text.fold import fold
+from training.corpus import lines, records
+
+Marked = tuple[int, int, str]
+
+ANY_TAG = (1 << TAG_COUNT) - 1
+ANY_EXTRA = 0b111
+_NOT_PERSON = ANY_TAG & ~(0b1111 << 1)
+_EXTRAS = {"position": 1, "TITLE": 1, "book": 2, "movie": 2, "game": 2}
+_DAILY_TYPES = {"nr": "PER", "ns": "LOC", "nt": "ORG", "nz": "name", "j": "name"}
+
+
+def uses(*allowed: Use) -> int:
+    return sum(1 << use for use in allowed)
+
+
+NO_NAME = uses(Use.PIECE, Use.WORD)
+
+
+@dataclass
+class Example:
+    """Folded text, with bit sets of the allowed tags, extras and uses."""
+
+    text: str
+    tags: list[int] = field(default_factory=list)
+    extras: list[int] = field(default_factory=list)
+    spans: list[tuple[int, int, int]] = field(default_factory=list)
+
+
+def sentences(data: Path, corpus: str) -> Iterator[tuple[str, list[Marked]]]:
+    if corpus == "peoples-daily":
+        return map(_daily_sentence, lines(data / "train/ner/peoples-daily-199801.txt.xz"))
+    rows = records(data / f"train/ner/{corpus}.jsonl.xz")
+    return ((fold(row["text"]), row["spans"]) for row in rows)
+
+
+def _daily_sentence(line: str) -> tuple[str, list[Marked]]:
+    text, opened = "", 0
+    marked: list[Marked] = []
+    after_surname = False
+    for token in line.split()[1:]:
+        word, _, part = token.rpartition("/")
+        part, _, compound = part.partition("]")
+        if len(word) > 1 and word[0] == "[":
+            word, opened = word[1:], len(text)
+        start, text = len(text), text + word
+        joins = part == "nr" and after_surname and len(word) <= 2
+        if part in _DAILY_TYPES:
+            marked.append((marked.pop()[0] if joins else start, len(text), _DAILY_TYPES[part]))
+        after_surname = part == "nr" and not joins and (len(word) == 1 or word in ("欧阳", "司马"))
+        if compound:
+            marked = [span for span in marked if span[0] < opened]
+            marked.append((opened, len(text), _DAILY_TYPES.get(compound, "name")))
+            after_surname = False
+    return fold(text), marked
+
+
+def example(corpus: str, text: str, marked: list[Marked], rng: random.Random) -> Example:
+    """MSRA sets the standard for places and organisations; every corpus teaches persons."""
+    exhaustive = corpus == "msra" or corpus.startswith("wiki")
+    tags = [1 if exhaustive else _NOT_PERSON] * len(text)
+    extras = [{"cluener": 0b001, "resume": 0b001}.get(corpus, ANY_EXTRA)] * len(text)
+    for start, end, kind in marked:
+        if kind == "PER" or (exhaustive and kind in ENTITY_TYPES):
+            places = [BEGIN, *[MIDDLE] * (end - start - 2), END] if end - start > 1 else [SINGLE]
+            tags[start:end] = [1 << tag_of(ENTITY_TYPES.index(kind), at) for at in places]
+        elif kind in _EXTRAS:
+            extras[start:end] = [1 << _EXTRAS[kind]] * (end - start)
+    spans = [] if corpus in ("cluener", "weibo") else list(_span_labels(text, marked, rng))
+    return Example(text, tags, extras, spans)
+
+
+def _span_labels(
+    text: str, marked: list[Marked], rng: random.Random
+) -> Iterator[tuple[int, int, int]]:
+    covered = set()
+    for start, end, kind in marked:
+        covered.update(range(start, end))
+        if kind not in ENTITY_TYPES or end - start < 2:
+            continue
+        yield start, end, 1 << ENTITY_TYPES.index(kind)
+        if kind == "PER":
+            yield from _person_parts(text, start, end, rng)
+            yield *rng.choice([(start, end + 1), (start - 1, end), (end - 1, end + 1)]), NO_NAME
+    for quoted in re.finditer("《([^》]*)》|“[^”]{1,8}”", text):
+        covered.update(range(*quoted.span()))
+        if quoted[1]:
+            yield *quoted.span(1), uses(Use.OTHER_NAME, Use.ORGANISATION)
+    for _ in range(1 + len(text) // 30):
+        start = rng.randrange(len(text))
+        end = start + rng.choice((2, 2, 2, 3, 4, 4, 6))
+        if text[start:end].isalpha() and covered.isdisjoint(range(start, end)):
+            yield start, end, uses(Use.WORD)
+
+
+def _person_parts(
+    text: str, start: int, end: int, rng: random.Random
+) -> Iterator[tuple[int, int, int]]:
+    first, *others = text[start:end].split("·")
+    if others:
+        yield start, start + len(first), uses(Use.PIECE)
+        yield end - len(others[-1]), end, uses(Use.PERSON)
+    elif len(first) > 2:
+        size = rng.randrange(2, len(first))
+        yield *rng.choice([(start, start + size), (end - size, end)]), uses(Use.PIECE)

@@ -1,0 +1,155 @@
+"""Cut all training text into rows of one width."""
+
+import random
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from mingshi.recognize.scheme import LONGEST_SPAN, Alphabet, Use
+from mingshi.text.fold import fold, to_codes
+from training import corpus
+from training.bert import DEVICE
+from training.recognition import gold
+from training.recognition.gold import ANY_EXTRA, ANY_TAG, Example, uses
+
+WIDTH = 128
+SPANS_PER_ROW = 24
+HELD_OUT_STRINGS = 7
+# The linker's combination learns from firms that this network never saw.
+HELD_OUT_FIRMS = 30
+_LABEL_USES = dict(zip("PLONXW", Use, strict=True))
+_GOLD_REPEATS = {
+    "msra": 1,
+    "peoples-daily": 1,
+    "wiki-simplified": 2,
+    "wiki-traditional": 2,
+    "cluener": 2,
+    "resume": 1,
+    "weibo": 1,
+}
+
+
+@dataclass
+class Rows:
+    """Character ids, and bit sets of allowed labels. A span slot with no uses is empty."""
+
+    ids: Tensor
+    tags: Tensor
+    extras: Tensor
+    spans: Tensor
+    uses: Tensor
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, index: Tensor | slice) -> "Rows":
+        return Rows(*(column[index] for column in vars(self).values()))
+
+    @staticmethod
+    def join(parts: Iterable["Rows"]) -> "Rows":
+        return Rows(*map(torch.cat, zip(*(vars(part).values() for part in parts), strict=True)))
+
+
+class Material:
+    """Everything that recognition learns from."""
+
+    def __init__(self, data: Path, share: float) -> None:
+        self._rng = random.Random(0)
+        self._data = data
+        self.reserved = corpus.reserved_names(data)
+        news = {row["id"]: fold(row["text"]) for row in corpus.news(data)}
+        entries = [
+            fold(f"{row['name']},{row['text']}")
+            for name in ("biographies", "short-entries")
+            for row in corpus.records(data / f"train/{name}.jsonl.xz")
+        ]
+        news_codes, entry_codes = to_codes("\n".join(news.values())), to_codes("\n".join(entries))
+        counts = sum(
+            weight * np.bincount(codes, minlength=0x10000)[:0xFFFF]
+            for weight, codes in ((1, news_codes), (2, entry_codes))
+        )
+        self.alphabet = Alphabet("".join(map(chr, np.flatnonzero(counts >= 4))))
+
+        def some(rows: Rows | Tensor) -> Rows | Tensor:
+            return rows[torch.randperm(len(rows), device=DEVICE)[: 1 + int(len(rows) * share)]]
+
+        self.news, self.entries = some(self._plain(news_codes)), some(self._plain(entry_codes))
+        self.gold = {name: some(self._gold(name, times)) for name, times in _GOLD_REPEATS.items()}
+        labelled = list(self._labelled(news))
+        self.labelled = some(self._windows(labelled, HELD_OUT_STRINGS, held=False))
+        self.labelled_test = some(self._windows(labelled, HELD_OUT_STRINGS, held=True))
+        firms = list(self._firms())
+        self.firms = some(self._windows(firms, HELD_OUT_FIRMS, held=False))
+        self.firms_test = some(self._windows(firms, HELD_OUT_FIRMS, held=True))
+
+    def _plain(self, codes: np.ndarray) -> Tensor:
+        ids = self.alphabet.encode(codes[: len(codes) // WIDTH * WIDTH]).astype(np.int16)
+        return torch.from_numpy(ids).view(-1, WIDTH).to(DEVICE)
+
+    def _gold(self, name: str, times: int) -> Rows:
+        sentences = [pair for pair in gold.sentences(self._data, name) if pair[0]] * times
+        self._rng.shuffle(sentences)
+        examples = [gold.example(name, *pair, self._rng) for pair in sentences]
+        # Sports news writes a foreign name with a hyphen.
+        for example in examples[::3]:
+            example.text = example.text.replace("·", "-")
+        return self._pack(examples)
+
+    def _labelled(self, news: dict[str, str]) -> Iterator[tuple[str, int, int, int]]:
+        for path in sorted((corpus.LABELS / "spans").glob("*.tsv")):
+            for doc, start, end, label in map(str.split, corpus.lines(path)):
+                yield news[doc], int(start), int(end), uses(_LABEL_USES[label])
+
+    def _firms(self) -> Iterator[tuple[str, int, int, int]]:
+        firm = uses(Use.ORGANISATION)
+        for document, name, label in corpus.pairs(self._data / "train/companies"):
+            text = fold(document["text"])
+            found = list(re.finditer(re.escape(fold(name)), text))
+            if label == "No":
+                yield from ((text, *each.span(), uses(*Use) - firm) for each in found[:1])
+            elif len(found) == 1:
+                yield text, *found[0].span(), firm
+
+    def _windows(self, spans: list[tuple[str, int, int, int]], percent: int, held: bool) -> Rows:
+        """Give each labelled span a row, with other text around a document that is short."""
+        examples = []
+        for text, start, end, allowed in spans:
+            if corpus.held_out(text[start:end], percent) == held:
+                before, after = (self._rng.choice(spans)[0][:WIDTH].center(WIDTH) for _ in "ab")
+                lead = self._rng.randrange(24, WIDTH - 40)
+                row = f"{before}\n{text[:start]}"[-lead:] + f"{text[start:]}\n{after}"
+                span = (lead, lead + end - start, allowed)
+                examples.append(Example(row[: WIDTH - 1], spans=[span]))
+        return self._pack(examples)
+
+    def _pack(self, examples: list[Example]) -> Rows:
+        text = "".join(example.text + "\n" for example in examples)
+        count = len(text) // WIDTH
+        tags = np.full(len(text), ANY_TAG, dtype=np.int16)
+        extras = np.full(len(text), ANY_EXTRA, dtype=np.int16)
+        slots = np.zeros((count + 1, SPANS_PER_ROW, 3), dtype=np.int16)
+        slots[..., 1] = 1
+        used, offset = [0] * (count + 1), 0
+        for example in examples:
+            tags[offset : offset + len(example.tags)] = example.tags
+            extras[offset : offset + len(example.extras)] = example.extras
+            for start, end, allowed in example.spans:
+                row, first = divmod(offset + start, WIDTH)
+                fits = start >= 0 and 0 < end - start <= min(LONGEST_SPAN, WIDTH - first)
+                aimed = example.text[start:end] in self.reserved
+                if fits and not aimed and used[row] < SPANS_PER_ROW:
+                    slots[row, used[row]] = first, first + end - start, allowed
+                    used[row] += 1
+            offset += len(example.text) + 1
+        columns = (
+            *(labels[: count * WIDTH].reshape(count, WIDTH) for labels in (tags, extras)),
+            slots[:count, :, :2],
+            slots[:count, :, 2],
+        )
+        ids = self._plain(to_codes(text))
+        return Rows(ids, *(torch.from_numpy(column).to(DEVICE) for column in columns))
