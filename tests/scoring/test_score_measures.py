@@ -13,15 +13,9 @@ WORDS = ["01", "02", "Out_01", "Out_02", "Out_03", "Other"]
 sides = st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from(WORDS)), min_size=1, max_size=14)
 
 
-def label(word):
-    if word in ("Other", "No"):
-        return Label(word.lower())
-    return Label("out" if word.startswith("Out") else "entity", word)
-
-
 def labels(words, name="林远舟"):
     words = words.split() if isinstance(words, str) else words
-    return {(name, f"{doc:03d}"): label(word) for doc, word in enumerate(words)}
+    return {(name, f"{doc:03d}"): Label.parse(word) for doc, word in enumerate(words)}
 
 
 def scored(gold, predicted):
@@ -106,18 +100,25 @@ def test_missing_pairs_are_other_and_reported_while_extra_ones_are_ignored():
 
 @pytest.mark.parametrize("pair", [("林远舟", "000"), ("林遠舟", "林遠舟/000"), ("林遠舟", "000")])
 def test_a_pair_matches_in_either_script_with_or_without_its_folder(pair):
-    one, other = {("林远舟", "林远舟/000"): label("01")}, {pair: label("01")}
+    one, other = {("林远舟", "林远舟/000"): Label.parse("01")}, {pair: Label.parse("01")}
     assert score(one, other).f1 == score(other, one).f1 == 1
 
 
 def test_another_names_folder_holds_other_documents():
-    result = score({("林远舟", "林远舟/000"): label("01")}, {("林远舟", "许青禾/000"): label("01")})
+    result = score(
+        {("林远舟", "林远舟/000"): Label.parse("01")}, {("林远舟", "许青禾/000"): Label.parse("01")}
+    )
     assert (len(result.missing), result.ignored) == (1, 1)
 
 
 def test_an_exact_match_is_not_lent_to_a_second_gold_pair():
-    gold = {("林远舟", "林远舟/000"): label("01"), ("林远舟", "000"): label("01")}
+    gold = {("林远舟", "林远舟/000"): Label.parse("01"), ("林远舟", "000"): Label.parse("01")}
     assert score(gold, labels("01")).missing == [("林远舟", "林远舟/000")]
+
+
+def test_one_name_in_two_scripts_is_one_row():
+    gold = {("林远舟", "a"): Label.parse("01"), ("林遠舟", "b"): Label.parse("01")}
+    assert list(score(gold, gold).names) == ["林远舟"]
 
 
 def test_empty_gold_is_refused():

@@ -1,13 +1,10 @@
-"""Labels, from links or from files."""
+"""What is scored: one label for each name and document."""
 
-import csv
-import json
-import os
 import re
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Literal, NamedTuple
 
+from mingshi.errors import MingshiError
 from mingshi.records import Kind, Link
 
 _OUT = re.compile(r"out_\d+", re.IGNORECASE)
@@ -19,6 +16,23 @@ class Label(NamedTuple):
     kind: Kind | Literal["no"]
     id: str = ""
 
+    @staticmethod
+    def parse(text: str, kind: str = "") -> "Label":
+        """Read a label as it is written. Without a `kind`, its look decides."""
+        match kind.lower() or _kind_by_look(text):
+            case "entity":
+                return Label("entity", text)
+            case "out":
+                return Label("out", text.capitalize() if _OUT.fullmatch(text) else text)
+            case "other":
+                return NOT_A_NAME
+            case "no":
+                return Label("no")
+        raise MingshiError(f"the kind {kind[:20]!r} is none of entity, out, other and no")
+
+    def __str__(self) -> str:
+        return self.id or self.kind.capitalize()
+
 
 NOT_A_NAME = Label("other")
 Pair = tuple[str, str]
@@ -27,34 +41,11 @@ Labels = Mapping[Pair, Label]
 
 def labels_of(links: Iterable[Link]) -> dict[Pair, Label]:
     """Return the main bearers' labels, by name and document."""
-    return {
-        (link.name, link.doc): _label(link.label, link.kind) for link in links if not link.bearer
-    }
+    main = (link for link in links if not link.bearer)
+    return {(link.name, link.doc): Label.parse(link.label, link.kind) for link in main}
 
 
-def read_labels(path: str | os.PathLike[str]) -> dict[Pair, Label]:
-    path = Path(path)
-    labels = {}
-    for file in sorted(path.glob("*.ans")) if path.is_dir() else [path]:
-        lines = file.read_text(encoding="utf-8-sig").splitlines()
-        if file.suffix == ".ans":
-            for doc, label in map(str.split, lines):
-                labels[file.stem, f"{file.stem}/{doc}"] = _label(label, "")
-            continue
-        rows = (
-            map(json.loads, lines)
-            if file.suffix == ".jsonl"
-            else csv.DictReader(lines, delimiter="\t")
-        )
-        for row in rows:
-            if not int(row.get("bearer", 0)):
-                labels[row["name"], row["doc"]] = _label(row["label"], row.get("kind", ""))
-    return labels
-
-
-def _label(text: str, kind: str) -> Label:
-    if kind == "other" or (not kind and text.lower() == "other"):
-        return NOT_A_NAME
-    if kind == "out" or (not kind and _OUT.fullmatch(text)):
-        return Label("out", text)
-    return Label("no") if not kind and text.lower() == "no" else Label("entity", text)
+def _kind_by_look(text: str) -> str:
+    if text.lower() in ("other", "no"):
+        return text.lower()
+    return "out" if _OUT.fullmatch(text) else "entity"

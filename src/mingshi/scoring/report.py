@@ -6,6 +6,7 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
+from mingshi.formats.terminal import printable
 from mingshi.scoring.scores import Score
 
 _KINDS = {"entity": "In KB", "out": "Out", "other": "Other"}
@@ -23,7 +24,7 @@ def report(score: Score) -> Iterator[Table | Text]:
         ("Name", *(f"{title} P/R/gold" for title in _KINDS.values())),
         ((name, *(_kind_cell(part, kind) for kind in _KINDS)) for name, part in rows),
     )
-    yield Text("\n".join(_totals(score)))
+    yield Text("\n".join(map(printable, _totals(score))))
 
 
 def _columns(score: Score) -> tuple[float | None, ...]:
@@ -59,7 +60,7 @@ def _table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
     for place, header in enumerate(headers):
         table.add_column(header, justify="right" if place else "left", overflow="fold")
     for row in rows:
-        table.add_row(*map(Text, row))  # A name is never markup.
+        table.add_row(*(Text(printable(cell)) for cell in row))  # A name is never markup.
     return table
 
 

@@ -10,6 +10,7 @@ from mingshi.records import Kind
 from mingshi.scoring.labels import Labels, Pair
 from mingshi.scoring.matching import Answer, align, answers_of
 from mingshi.scoring.measures import Credit, Overlaps, pairwise_f1
+from mingshi.text.fold import name_key
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,9 +66,10 @@ def score(gold: Labels, predicted: Labels) -> Score:
     if not gold:
         raise MingshiError("there are no gold labels to score against")
     matches = align(gold, predicted)
+    spellings: dict[str, str] = {}
     groups: dict[str, list[Answer]] = {}
     for (name, _), answer in answers_of(gold, predicted).items():
-        groups.setdefault(name, []).append(answer)
+        groups.setdefault(spellings.setdefault(name_key(name), name), []).append(answer)
     names = {name: _of_name(group) for name, group in groups.items()}
     return replace(
         _of_all(list(names.values()), [answer for group in groups.values() for answer in group]),

@@ -1,0 +1,1 @@
+"""Measurements of mingshi beside other tools. Each command takes the data folder."""
