@@ -20,7 +20,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def points(shares: dict[str, float | None]) -> Measures:
-    return {name: round(100 * share, 2) for name, share in shares.items() if share is not None}
+    return {name: round(100 * share, 4) for name, share in shares.items() if share is not None}
 
 
 def table(figures: Figures) -> str:
@@ -50,7 +50,7 @@ def regressions(figures: Figures, recorded: Figures) -> list[str]:
                 compared += 1
                 now = measures.get(measure)
                 sign = -1 if measure.startswith(_LOWER_IS_BETTER) else 1
-                if now is None or round(sign * (before - now), 2) > TOLERANCE:
+                if now is None or round(sign * (before - now), 4) > TOLERANCE:
                     faults.append(f"{system}, {name}, {measure}: was {before}, is {now}")
     return faults if compared else ["no figure of this run has been recorded"]
 
