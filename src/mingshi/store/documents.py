@@ -1,0 +1,100 @@
+"""Documents in all their versions, and the profiles that the linker made of them."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from mingshi.errors import MingshiWarning
+from mingshi.linker import Linker, batched
+from mingshi.recognize.finder import Finder
+from mingshi.records import Document, content_id
+from mingshi.store.codec import dump, dump_record, load_document
+from mingshi.store.reprints import find_story
+from mingshi.text.fold import name_key
+
+_BATCH = 64
+_SUFFIX_LENGTH = 8
+
+
+class Intake(NamedTuple):
+    """Keys of documents: all that were given, the new or altered, and those that lost their id."""
+
+    given: set[int]
+    fresh: set[int]
+    renamed: set[int]
+
+
+def put_documents(db: Connection, documents: Iterable[Document]) -> Intake:
+    intake = Intake(set(), set(), set())
+    for document in documents:
+        version = content_id(document.id, document.body)
+        data = dump_record(document, columns=dict(document.columns))
+        intake.renamed.update(
+            key
+            for (key,) in db.execute(
+                "UPDATE documents SET id = id || '@' || substr(version, 1, ?)"
+                " WHERE id = ? AND version != ? RETURNING key",
+                (_SUFFIX_LENGTH, document.id, version),
+            )
+        )
+        written = db.execute(
+            "INSERT INTO documents (id, given_id, version, data) VALUES (:id, :id, :version, :data)"
+            " ON CONFLICT (version) DO UPDATE SET id = :id, data = :data"
+            " WHERE id != :id OR data != :data",
+            {"id": document.id, "version": version, "data": data},
+        ).rowcount
+        (key,) = db.execute("SELECT key FROM documents WHERE version = ?", (version,)).fetchone()
+        intake.given.add(key)
+        if written:
+            intake.fresh.add(key)
+    if intake.renamed:
+        warnings.warn(
+            f"document ids that came again with other text: {len(intake.renamed)}; the old "
+            f"versions are kept under ids such as {get_document(db, min(intake.renamed)).id!r}",
+            MingshiWarning,
+            stacklevel=2,
+        )
+    return intake
+
+
+def get_document(db: Connection, key: int) -> Document:
+    row = db.execute("SELECT id, data FROM documents WHERE key = ?", (key,)).fetchone()
+    return load_document(*row)
+
+
+def documents_spelling(db: Connection, spellings: Mapping[str, str]) -> Iterator[int]:
+    """Yield the keys of the documents that hold any of these spellings, given by their keys."""
+    if not spellings:
+        return
+    finder = Finder(spellings)
+    for key, doc_id, data in db.execute("SELECT key, id, data FROM documents"):
+        if any(finder.find(load_document(doc_id, data).body)):
+            yield key
+
+
+def names_in(db: Connection, keys: Iterable[int]) -> set[str]:
+    query = "SELECT name_key FROM profiles WHERE doc = ?"
+    return {name for key in keys for (name,) in db.execute(query, (key,))}
+
+
+def describe(db: Connection, linker: Linker, keys: set[int]) -> set[str]:
+    """Replace the documents' profiles, and return the keys of the names that they had or have."""
+    touched = names_in(db, keys)
+    db.executemany("DELETE FROM profiles WHERE doc = ?", ((key,) for key in keys))
+    for batch in batched(sorted(keys), _BATCH):
+        documents = {key: get_document(db, key) for key in batch}
+        key_of = {document.id: key for key, document in documents.items()}
+        stories: dict[tuple[int, str], tuple[int, str]] = {}
+        for profile in linker.describe(list(documents.values())):
+            key, name = key_of[profile.doc], name_key(profile.name)
+            if (key, name) not in stories:
+                stories[key, name] = find_story(db, key, documents[key], profile.name)
+            data = dump([profile.name, profile.mentions, profile.context, profile.columns])
+            clues = linker.engine.encode(profile.clues)
+            db.execute(
+                "INSERT INTO profiles VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (key, name, profile.bearer, *stories[key, name], data, clues),
+            )
+            touched.add(name)
+    return touched
