@@ -10,6 +10,7 @@ import typer
 from mingshi.cli.demo import demo
 from mingshi.cli.link import link
 from mingshi.cli.messages import say
+from mingshi.cli.score import score
 from mingshi.cli.tag import tag
 from mingshi.cli.text import text
 from mingshi.errors import MingshiError, MingshiWarning
@@ -21,7 +22,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, link, tag, text):
+for command in (demo, link, tag, text, score):
     app.command()(command)
 
 

@@ -38,6 +38,7 @@ class Job:
         outputs = [output, partial_name(output)] if output and output.name else []
         self.parts = list_parts(docs, exclude=[*outputs, *filter(None, [kb])], **options)
         self.tally = Tally()
+        self._label = ", ".join(docs)
         self._output = output
         self._had_result = False
         if output and output.is_file():
@@ -76,8 +77,8 @@ class Job:
             self._progress.advance(task, part.size)
         self._progress.remove_task(task)
         self._progress.add_task("Finishing", total=None)
-        if self.tally.problems and not self.tally.read:
-            first, *others = self.tally.problems
+        if not self.tally.read:
+            first, *others = self.tally.problems or [f"{self._label}: holds no documents"]
             more = f" (and {count(len(others), 'more problem')})" if others else ""
             raise MingshiError(first + more)
         if self._output:

@@ -11,7 +11,7 @@ from mingshi.errors import MingshiError
 from mingshi.formats import grid
 from mingshi.formats.headers import Schema
 from mingshi.formats.rows import Row, as_text
-from mingshi.formats.source import Source
+from mingshi.formats.source import Source, undecodable
 
 _DELIMITERS = ",\t;|，；"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -47,6 +47,8 @@ def _records(lines: Iterable[str], delimiter: str, padded: bool) -> Iterator[tup
         raise MingshiError(
             f"unreadable from line {number} on, where a quote is not closed properly ({error})"
         ) from error
+    except UnicodeError as error:
+        raise MingshiError(f"unreadable from line {number} on: {undecodable(error)}") from error
 
 
 def write(

@@ -1,11 +1,12 @@
 """Read documents, and keep count of what could not be read."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from mingshi import limits
-from mingshi.errors import MingshiError
+from mingshi.errors import MingshiError, MingshiWarning
 from mingshi.formats import jsonl, registry
 from mingshi.formats.files import StrPath
 from mingshi.formats.headers import Schema
@@ -66,10 +67,7 @@ def stream_part(
         for unit, number, values in registry.read_rows(source, registry.DOCUMENTS, schema):
             item = values if isinstance(values, Flaw) else _document(values, source, schema)
             if isinstance(item, Flaw):
-                message = _locate(source, unit, number, item.cause)
-                if tally is None and not item.harmless:
-                    raise MingshiError(message)
-                (counts.ignored if item.harmless else counts.problems).append(message)
+                _report(_locate(source, unit, number, item.cause), item.harmless, tally)
                 continue
             body = item.body
             counts.read += 1
@@ -95,6 +93,15 @@ def _document(values: Mapping[str, Any], source: Source, schema: Schema) -> Docu
         return Flaw(str(error))
     doc = fields.get("id", "").strip() if source.format in registry.TABLES else source.doc
     return Document(text, doc, title, date, columns, source.about)
+
+
+def _report(message: str, harmless: bool, tally: Tally | None) -> None:
+    if tally is not None:
+        (tally.ignored if harmless else tally.problems).append(message)
+    elif harmless:
+        warnings.warn(message, MingshiWarning, stacklevel=2)
+    else:
+        raise MingshiError(message)
 
 
 def _locate(source: Source, unit: str, number: int, cause: str) -> str:

@@ -19,9 +19,11 @@ from mingshi.records import Entry, content_id
 
 _QUALIFIED = re.compile(r"([^(（]*)[(（]([^()（）]+)[)）]")
 _ALIAS_SEPARATORS = re.compile(r"[、，,;；|｜/／\n]")
+_INVISIBLE = "\0\u200b\ufeff "
 _NO_ALIAS = {"", "无", "無", "暂无", "不详", "-", "--", "—", "na", "null", "none", "nan"}
 # These say where a row stands, which describes nobody.
 _POSITION_HEADERS = {ROW_NUMBER, "序号", "行号", "no", "index", "unnamed0"}
+_FOOTER = re.compile(r"(?i)\s*((合\s*计|总\s*计|小计|total)[:：]?\s*$|(注|制表人?|填表人)[:：])")
 _HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 
 
@@ -78,12 +80,14 @@ class _Collector:
         tables: dict[str, dict[str, int]] = {}
         for unit, number, values in rows:
             try:
-                if not isinstance(values, Flaw):
-                    self._add(values, tables.setdefault(unit, {}), number)
-                elif values.harmless:
+                if isinstance(values, Flaw):
+                    if not values.harmless:
+                        raise MingshiError(values.cause)
                     _warn(locate(label, unit, number, values.cause))
+                elif note := _footer(values):
+                    _warn(locate(label, unit, number, f"left out as a note, not an entry: {note}"))
                 else:
-                    raise MingshiError(values.cause)
+                    self._add(values, tables.setdefault(unit, {}), number)
             except MingshiError as error:
                 raise MingshiError(locate(label, unit, number, error)) from None
 
@@ -109,11 +113,17 @@ class _Collector:
         return entries
 
 
+def _footer(values: Mapping[str, Any]) -> str | None:
+    """Return the first cell of a row such as 合计 or 制表人：…, which people put below a table."""
+    first = next(iter(values.values()), None)
+    return first if isinstance(first, str) and _FOOTER.match(first) else None
+
+
 def _entry(values: Mapping[str, Any], schema: Schema) -> tuple[Entry, bool]:
     """Return the row's entry, and whether the row gave it an id."""
     headers, others = schema.layout(tuple(values))
     fields = {field: as_text(values[header]).strip() for field, header in headers.items()}
-    name, text = fields["name"], fields.get("text", "")
+    name, text = fields["name"].strip(_INVISIBLE), fields.get("text", "")
     if name.endswith((")", "）")) and (qualified := _QUALIFIED.fullmatch(name)):
         name, text = qualified[1].strip(), "；".join(filter(None, (qualified[2].strip(), text)))
     if not name:

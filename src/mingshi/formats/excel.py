@@ -26,18 +26,21 @@ def read(source: Source, schema: Schema) -> Iterator[Row]:
     headless = []
     try:
         workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {name: _cells(workbook.get_sheet_by_name(name)) for name in workbook.sheet_names}
+        sheets = {
+            name: _cells(workbook.get_sheet_by_name(name, load_merged_cells=True))
+            for name in workbook.sheet_names
+        }
     except calamine.CalamineError as error:
         raise MingshiError(f"is not a readable workbook ({error})") from error
     for name, cells in sheets.items():
         try:
             yield from grid.read(enumerate(cells, 1), f"sheet {name}, row", schema)
         except grid.NoHeaderError as error:
-            headless.append(f"sheet {name} is left out: {error}")
+            headless.append((name, error))
     if headless and len(headless) == sum(map(bool, sheets.values())):
-        raise MingshiError(headless[0])
-    for cause in headless:
-        yield "", 0, Flaw(cause, harmless=True)
+        raise MingshiError("in sheet {}, {}".format(*headless[0]))
+    for name, cause in headless:
+        yield "", 0, Flaw(f"sheet {name} is left out: {cause}", harmless=True)
 
 
 def _cells(sheet: Any) -> list[list[Any]]:

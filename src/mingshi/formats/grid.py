@@ -38,9 +38,9 @@ def read(grid: Iterable[tuple[int, Sequence[Any]]], unit: str, schema: Schema) -
 
 
 def find_header(rows: Sequence[Sequence[str]], schema: Schema) -> int | None:
-    """Return the first row that names the required field, unless it is only a title."""
-    found = [index for index, cells in enumerate(rows) if schema.is_header(cells)]
-    return min(found, key=lambda index: _width(rows[index]) == 1, default=None)
+    """Return the first row to name the most fields. A lone cell is more likely a title."""
+    fits = {index: fit for index, cells in enumerate(rows) if (fit := schema.fit(cells))}
+    return max(fits, key=lambda index: (fits[index], _width(rows[index]) > 1), default=None)
 
 
 def _by_header(headers: Sequence[str], cells: Sequence[Any]) -> dict[str, Any]:

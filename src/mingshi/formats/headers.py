@@ -60,8 +60,10 @@ class Schema:
     def of_documents(cls, columns: Mapping[str, str] | None = None) -> "Schema":
         return cls(_DOCUMENT_HEADERS, "text", "--column", columns or {})
 
-    def is_header(self, cells: Iterable[str]) -> bool:
-        return self._required in self._match(cells)
+    def fit(self, cells: Iterable[str]) -> int:
+        """Return how many fields the cells name: 0 if they cannot be a header."""
+        fields = self._match(cells)
+        return len(fields) if self._required in fields else 0
 
     def means(self, header: str, field: str) -> bool:
         return header_key(header) in map(header_key, self._known[field])

@@ -24,6 +24,8 @@ def read_lines(source: Source, schema: Schema) -> Iterator[Row]:
     else:
         lines = _byte_lines(source)
     for number, line in enumerate(lines, 1):
+        if line.isspace():
+            continue
         try:
             if text := line.decode(codec).lstrip(BOM).strip():
                 yield "line", number, _as_record(_DECODER.decode(text))
@@ -56,7 +58,7 @@ def read_array(source: Source, schema: Schema) -> Iterator[Row]:
         raise MingshiError(_TOO_DEEP) from None
     if isinstance(value, dict):
         lists = [each for each in value.values() if _holds_records(each, schema)]
-        value = lists[0] if len(lists) == 1 and not schema.is_header(value) else value
+        value = lists[0] if len(lists) == 1 and not schema.fit(value) else value
     for number, record in enumerate(value if isinstance(value, list) else [value], 1):
         yield "record", number, _as_record(record)
 
@@ -96,7 +98,7 @@ def _byte_lines(source: Source) -> Iterator[bytes]:
 
 def _holds_records(value: Any, schema: Schema) -> bool:
     first = value[0] if isinstance(value, list) and value else None
-    return isinstance(first, dict) and schema.is_header(first)
+    return isinstance(first, dict) and schema.fit(first) > 0
 
 
 def _as_record(value: Any) -> Mapping[str, Any] | Flaw:

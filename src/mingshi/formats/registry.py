@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
+from mingshi import limits
 from mingshi.errors import MingshiError
 from mingshi.formats import bakeoff, delimited, excel, jsonl, parquet, pdf, text, webpage, word
 from mingshi.formats.headers import Schema
@@ -12,7 +13,7 @@ Reader = Callable[[Source, Schema], Iterator[Row]]
 
 TABLES: dict[str, Reader] = {
     **dict.fromkeys(("csv", "tsv"), delimited.read),
-    **dict.fromkeys(("xlsx", "xlsm", "xls", "ods"), excel.read),
+    **dict.fromkeys(("xlsx", "xlsm", "xls"), excel.read),
     **dict.fromkeys(("jsonl", "ndjson"), jsonl.read_lines),
     "json": jsonl.read_array,
     "parquet": parquet.read,
@@ -34,7 +35,11 @@ def read_rows(source: Source, readers: Mapping[str, Reader], schema: Schema) -> 
         if source.format not in readers:
             known = ", ".join(filter(None, readers))
             raise MingshiError(f"is in none of the formats read here: {known}")
+        flaws = 0
         with plain_errors():
-            yield from readers[source.format](source, schema)
+            for row in readers[source.format](source, schema):
+                flaws += isinstance(row[2], Flaw)
+                limits.check(flaws, limits.BAD_ROWS, "unreadable rows; the rest was not read")
+                yield row
     except MingshiError as error:
         yield "", 0, Flaw(str(error))

@@ -18,8 +18,8 @@ from mingshi import limits
 from mingshi.errors import MingshiError
 
 BOM = "\ufeff"
-_UNPACKERS: dict[str, Callable[[Path], Any]] = {".gz": gzip.open, ".xz": lzma.open}
-_ENCODINGS = ["utf_8", "gb18030", "cp950", "utf_16", "utf_16_le", "utf_16_be"]
+_UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".xz": lzma.open}
+_ENCODINGS = ["utf_8", "gb18030", "cp950", "utf_16"]
 _SAMPLE_BYTES = 1 << 18
 _DAMAGE = (EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 
@@ -44,10 +44,12 @@ class Source:
         return self.path.suffix.lower() in _UNPACKERS
 
     def open(self) -> IO[bytes]:
+        file = self.path.open("rb")
         if not self.packed:
-            return self.path.open("rb")
-        stream = _UNPACKERS[self.path.suffix.lower()](self.path)
-        return io.BufferedReader(_Unpacked(stream, self.path.stat().st_size), 1 << 16)
+            return file
+        return io.BufferedReader(
+            _Unpacked(_UNPACKERS[self.path.suffix.lower()](file), file), 1 << 16
+        )
 
     def read_bytes(self) -> bytes:
         data = bytearray()
@@ -67,16 +69,18 @@ class Source:
             return codecs.lookup(self.encoding).name
         with self.open() as stream:
             sample = stream.read(_SAMPLE_BYTES) + stream.readline(limits.LINE_BYTES)
-        if sample.endswith(b"\n"):
+        if len(sample) > _SAMPLE_BYTES and sample.endswith(b"\n"):
             # Just before a line feed and just after it, one even offset ends a UTF-16 unit too.
             sample = sample[: len(sample) // 2 * 2]
         return codecs.lookup(_detect(sample)).name
 
     def lines(self, newline: str = "") -> Iterator[str]:
         with io.TextIOWrapper(self.open(), self.codec(), newline=newline) as stream:
-            while line := stream.readline(limits.LINE_BYTES + 1):
+            line = stream.readline(limits.LINE_BYTES + 2).removeprefix(BOM)
+            while line:
                 limits.check(len(line), limits.LINE_BYTES, "bytes in a line")
-                yield line.removeprefix(BOM)
+                yield line
+                line = stream.readline(limits.LINE_BYTES + 1)
 
 
 def split_extension(name: str) -> tuple[str, str]:
@@ -134,18 +138,19 @@ def _detect(data: bytes) -> str:
 class _Unpacked(io.RawIOBase):
     """A decompressing stream that refuses to grow without bound."""
 
-    def __init__(self, stream: io.BufferedIOBase, packed_size: int) -> None:
+    def __init__(self, stream: io.BufferedIOBase, file: IO[bytes]) -> None:
         self._stream = stream
-        self._packed_size = packed_size
+        self._file = file
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         count = self._stream.readinto(buffer)
-        limits.check_expansion(self._stream.tell(), self._packed_size)
+        limits.check_expansion(self._stream.tell(), self._file.tell())
         return count
 
     def close(self) -> None:
         self._stream.close()
+        self._file.close()
         super().close()

@@ -1,0 +1,167 @@
+import io
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from mingshi import Link
+from mingshi.cli import main
+from mingshi.formats import write_links
+
+TEXT = "联赛第九轮，青澜海鸥队前锋陈立舟攻入两球，帮助球队主场获胜。"
+KB = "编号,姓名,简介\n03,陈立舟,足球运动员，青澜海鸥队前锋、队长，上赛季联赛最佳射手。\n"
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: list[str]
+
+    @property
+    def rows(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+def write(name, text):
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_text(text, encoding="utf-8")
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    write("kb.csv", KB)
+    write("news/a.txt", TEXT)
+
+    def run(command, stdin=""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        with pytest.raises(SystemExit) as stop:
+            main(command.split())
+        out, err = capsys.readouterr()
+        return Result(stop.value.code, out, err.splitlines())
+
+    return run
+
+
+def test_link_gives_json_lines_in_a_pipe_and_ends_with_counts(run):
+    write("kb.csv", KB + "04,Wang Gang,演员\n")
+    write("news/b.txt", "")
+    result = run("link news --kb kb.csv")
+    [row] = result.rows
+    assert (result.status, row["doc"], row["label"], row["mentions"]) == (0, "a", "03", [[13, 16]])
+    warning, counts = result.err
+    assert warning.startswith("warning: kb.csv: no Chinese name")
+    assert counts.startswith("2 documents read, 1 empty, 0 skipped; 2 entries, 1 never matching")
+
+
+@pytest.mark.parametrize(
+    ("options", "stdin", "doc"),
+    [
+        ("", TEXT, "stdin"),
+        ("-", json.dumps({"id": "7", "text": TEXT}), "7"),
+        ("- --input-format csv --column text=报道", f"id,报道\n8,{TEXT}\n", "8"),
+    ],
+)
+def test_standard_input(run, options, stdin, doc):
+    assert [row["doc"] for row in run(f"link {options} --name 陈立舟", stdin).rows] == [doc]
+
+
+def test_title_and_date_reach_the_output(run):
+    write("a.csv", f"标题,正文,日期,url\n战报,{TEXT},2024-03-05,u\n")
+    [row] = run("link a.csv --kb kb.csv").rows
+    assert (row["title"], row["date"], row["url"]) == ("战报", "2024-03-05", "u")
+    [[start, end]] = row["mentions"]
+    assert run("text a.csv").rows[0]["text"][start:end] == "陈立舟"
+
+
+def test_name_per_folder_answers_for_every_document(run):
+    write("news/陈立舟/000.txt", TEXT)
+    write("news/陈立舟/001.txt", "")
+    run("link news/陈立舟 --kb kb.csv --name-per-folder --format ans -o ans")
+    assert Path("ans/陈立舟.ans").read_text() == "000\t03\n001\tOther\n"
+
+
+def test_an_unreadable_file_is_named_and_the_rest_are_done(run):
+    write("news/b.docx", "no zip")
+    result = run("link news --kb kb.csv -o out.jsonl")
+    assert result.status == 3
+    assert result.err[0].startswith(f"skipped: {Path('news/b.docx')}: is damaged")
+    assert json.loads(Path("out.jsonl").read_bytes())["label"] == "03"
+    again = run("link news --kb kb.csv -o out.jsonl")
+    assert "out.jsonl is kept; this incomplete result is out.partial.jsonl" in again.err
+
+
+def test_the_kb_and_the_output_are_no_documents(run):
+    for _ in range(2):
+        result = run("link . --kb kb.csv -o out.csv")
+        assert (result.status, result.err[-1][:15]) == (0, "1 document read")
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("link nowhere --kb kb.csv -o out.csv", "nowhere: no such file"),
+        ("link news --kb nowhere.csv -o out.csv", "nowhere.csv: no such file"),
+        ("link bad.jsonl --kb kb.csv -o out.csv", "bad.jsonl, line 1: not valid JSON"),
+        ("tag bad.jsonl -o out.csv", "bad.jsonl, line 1: not valid JSON"),
+        ("link none.jsonl --kb kb.csv -o out.csv", "none.jsonl: holds no documents"),
+        ("link twice.csv --kb kb.csv -o out.csv", "twice.csv, line 3: another document already"),
+        ("link nowhere -o no/out.csv", "cannot be written"),
+        ("link news --kb kb.csv -o kb.csv", "is also an input"),
+        ("link news --encoding nope", "no encoding is called"),
+        ("link news --column body=x", "'body' is none of"),
+        ("link news --engine nope", "no engine is called"),
+    ],
+)
+def test_bad_input_gives_one_line_and_loses_nothing(run, command, message):
+    write("bad.jsonl", "{oops")
+    write("none.jsonl", "")
+    write("twice.csv", "id,text\n1,one\n1,two\n")
+    write("out.csv", "old")
+    status, out, [line] = run(command)
+    assert (status, out, Path("out.csv").read_text()) == (1, "", "old")
+    assert message in line
+
+
+def test_tag_gives_offsets_into_the_text(run):
+    [row] = run("tag news").rows
+    assert {"start": 13, "end": 16, "type": "PER", "text": "陈立舟"} in row["entities"]
+
+
+def test_demo_shows_all_three_outcomes_and_its_files_give_them(run):
+    shown = run("demo example").out
+    assert "mingshi serve --store" in shown
+    rows = run("link example/news.jsonl --kb example/people.csv").rows
+    labels = ["01", "02", "02", "Out_01", "Out_01", "Other", "03"]
+    assert [row["label"] for row in rows] == labels
+    assert [line.split()[2] for line in shown.splitlines() if line[:1].isdigit()] == labels
+
+
+def test_demo_never_overwrites(run):
+    write("news/people.csv", "mine")
+    assert (run("demo news").status, Path("news/people.csv").read_text()) == (1, "mine")
+
+
+def test_a_table_shows_markup_as_text_and_drops_escapes(capsys):
+    write_links([Link("[/b]\x1b[2J", "王刚", "Other", "other", 0.9)], None, "table")
+    assert "[/b] [2J" in capsys.readouterr().out
+
+
+def test_a_terminal_that_is_not_utf8(run):
+    command = [sys.executable, "-m", "mingshi", "link", "news", "--kb", "kb.csv", "--format"]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    table, lines = (
+        subprocess.run([*command, each], env=environment, capture_output=True, check=True).stdout
+        for each in ("table", "jsonl")
+    )
+    assert rb"\u9648" in table
+    assert json.loads(lines)["name"] == "陈立舟"
+
+
+def test_the_command_line_starts_without_heavy_libraries():
+    code = "import sys, mingshi.cli; print(*{'numpy', 'onnxruntime', 'fastapi'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""
