@@ -4,6 +4,7 @@ import argparse
 import tempfile
 from collections import Counter
 from collections.abc import Iterable
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -15,23 +16,25 @@ from mingshi.template.features import features
 from mingshi.template.ner import CRF_FILE, analyse
 from mingshi.template.segment import segment
 from mingshi.text.fold import fold
-from training.corpus import records
+from training.corpus import records, reserved_names
+from training.template.dictionary import name_like_words, renamed, some_names
 from training.template.peoples_daily import Example, articles
 
 HELD_OUT_EVERY = 10
-SETTINGS = {"c2": 0.3, "max_iterations": 20, "feature.possible_transitions": True}
+SETTINGS = {"c2": 0.5, "max_iterations": 22, "feature.possible_transitions": True}
 KEPT_FEATURES = 500_000
 # The corpora share some sentences. Shorter matches are stock phrases.
 SHARED_CLAUSE = 12
 
 
-def train(examples: Iterable[Example], model: Path) -> pycrfsuite.Tagger:
+def train(examples: Iterable[tuple[Example, frozenset[str]]], model: Path) -> pycrfsuite.Tagger:
+    """Train on examples, each segmented with its user dictionary."""
     trainer = pycrfsuite.Trainer("l2sgd", SETTINGS, verbose=False)
-    for text, spans in examples:
+    for (text, spans), names in examples:
         labels = ["O"] * len(text)
         for start, end, kind in spans:
             labels[start:end] = [f"B-{kind}"] + [f"I-{kind}"] * (end - start - 1)
-        items = attributes(text)
+        items = attributes(text, names)
         for start, end in clauses(fold(text)):
             trainer.append(items[start:end], labels[start:end])
     trainer.train(str(model))
@@ -40,9 +43,9 @@ def train(examples: Iterable[Example], model: Path) -> pycrfsuite.Tagger:
     return tagger
 
 
-def attributes(text: str) -> list[list[bytes]]:
+def attributes(text: str, names: frozenset[str]) -> list[list[bytes]]:
     folded = fold(text)
-    columns = features(folded, segment(folded)).T.tolist()
+    columns = features(folded, segment(folded, names)).T.tolist()
     return [[b"%d" % feature for feature in column] for column in columns]
 
 
@@ -95,8 +98,14 @@ def main(data: Path) -> None:
     tested = set().union(*map(_long_clauses, held_out + msra_test))
     examples = [example for example in examples if tested.isdisjoint(_long_clauses(example))]
     print(f"Training on {sum(len(text) for text, _ in examples):,} characters", flush=True)
+    reserved = reserved_names(data)
+    words = name_like_words(examples, reserved)
+    names = frozenset(words + some_names(examples, reserved))
+    # The engine must work with a dictionary and with none.
+    mixed = [*zip(examples, cycle([names, frozenset()]))]
+    mixed += [(example, names) for example in renamed(examples, words)]
     with tempfile.TemporaryDirectory() as folder:
-        tagger = train(examples, Path(folder) / "model")
+        tagger = train(mixed, Path(folder) / "model")
         export(tagger, CRF_FILE)
         tagger.close()
     report("People's Daily, held-out articles", held_out)

@@ -17,7 +17,9 @@ _MOST_EVIDENCE = 8
 
 def name_signs(is_entity: bool, margin: float) -> Signs:
     """Return the signs for a name, and for none."""
-    return np.array([[1.0, is_entity, margin], [0.0, 0.0, 0.0]])
+    # A lead with no entity of that name means a piece of a longer one.
+    doubt = 0.0 if is_entity else min(margin, 0.0)
+    return np.array([[1.0, is_entity, is_entity * margin, doubt], [0.0] * 4])
 
 
 def link_signs(similarities: Sequence[float], best: int, is_linked: bool) -> Signs:

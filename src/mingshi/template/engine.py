@@ -57,7 +57,7 @@ class TemplateEngine:
         if threshold is not None and not 0 <= threshold <= 1:
             raise MingshiError(f"the threshold is a probability from 0 to 1, not {threshold}")
         names = [names] if isinstance(names, str) else names
-        self._names = tuple(sorted(set(filter(None, map(name_key, names)))))
+        self._names = frozenset(filter(None, map(name_key, names)))
         self._threshold = threshold
         self._parameters = read_parameters(
             variant_name(cilin=cilin is not None, distance=distance, cosine=cosine)
@@ -67,7 +67,7 @@ class TemplateEngine:
 
     @cached_property
     def fingerprint(self) -> str:
-        settings = json.dumps([_CLUES_VERSION, version("rjieba"), self._names]).encode()
+        settings = json.dumps([_CLUES_VERSION, version("rjieba"), sorted(self._names)]).encode()
         digest = hashlib.blake2b(settings + CRF_FILE.read_bytes(), digest_size=8)
         return f"template-{digest.hexdigest()}"
 

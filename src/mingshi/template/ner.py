@@ -55,7 +55,7 @@ class Analysis:
         return not before and _CLASS_WORD.fullmatch(after) is not None
 
 
-def analyse(texts: Sequence[str], names: tuple[str, ...] = ()) -> list[Analysis]:
+def analyse(texts: Sequence[str], names: frozenset[str] = frozenset()) -> list[Analysis]:
     """Segment and tag each text by itself, with `names` as the user dictionary."""
     if not texts:
         return []

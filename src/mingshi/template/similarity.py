@@ -44,13 +44,12 @@ class Measure:
         matched = []
         for word in document.keys() & model.keys():
             term, strength = document[word]
-            level = model[word].level
-            if level != KEY:  # A keyword that a document contains is in its K too.
-                level = min(max(level, term.level), OTHER)
-            weight = self.weights[level]
-            matched.append(
-                Match(level, term, strength * (weight**2 / norm if self.cosine else weight))
-            )
+            # A keyword that a document contains is in its K too.
+            level = KEY if model[word].level == KEY else min(term.level, OTHER)
+            weight = strength * self.weights[level]
+            if self.cosine:
+                weight *= self.weights[min(model[word].level, OTHER)] / norm
+            matched.append(Match(level, term, weight))
         # An exact sum does not depend on the order of the set.
         total = fsum(match.weight for match in matched)
         return Comparison(total if self.cosine else total - penalty, matched)
