@@ -1,6 +1,7 @@
 """Section 3: find the named entities, and say whether a name is one of them."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -38,11 +39,9 @@ class Analysis:
 
     def is_entity(self, span: Span) -> bool:
         start, end = span
-        return any(
-            self._is_called(entity, start, end)
-            for entity in self.entities
-            if entity.start < end and start < entity.end
-        )
+        first = bisect_right(self.entities, start, key=lambda entity: entity.end)
+        last = bisect_left(self.entities, end, key=lambda entity: entity.start)
+        return any(self._is_called(entity, start, end) for entity in self.entities[first:last])
 
     def _is_called(self, entity: Entity, start: int, end: int) -> bool:
         if start <= entity.start and entity.end <= end and end - start > _LONGEST_SHORT_NAME:
