@@ -1,7 +1,9 @@
 import pytest
+from fastapi.testclient import TestClient
 from toy_engine import KB, ToyEngine
 
 from mingshi.store import Store
+from mingshi.web.app import create_app
 
 
 @pytest.fixture
@@ -19,3 +21,8 @@ def store(path, engine):
     store = Store(path, engine=engine)
     store.add(kb=KB)
     return store
+
+
+@pytest.fixture
+def client(store):
+    return TestClient(create_app(store), "http://127.0.0.1:8000")

@@ -50,7 +50,7 @@ def replace_entries(db: Connection, entries: Iterable[Entry]) -> bool:
     wanted = dict.fromkeys(entries)
     kept = {each.entry: each.person for each in versions if each.live and each.entry in wanted}
     arrivals = [entry for entry in wanted if entry not in kept]
-    free = set(each.person for each in versions) - set(kept.values())
+    free = {each.person for each in versions} - set(kept.values())
     persons = _recognise(arrivals, [each for each in versions if each.person in free])
     returning = set(persons.values())
     ids = {(name_key(entry.name), entry.id) for entry in arrivals}

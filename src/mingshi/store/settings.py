@@ -64,8 +64,9 @@ class State:
 
     @cached_property
     def linker(self) -> Linker:
-        options = self.settings.options | ({"engine": self.engine} if self.engine else {})
-        names = self.settings.names
+        options, names = dict(self.settings.options), self.settings.names
+        if self.engine:
+            options["engine"] = self.engine
         if self.settings.everyone:
             # Entries made from clusters must not narrow the search to their own names.
             linker = Linker(**options)

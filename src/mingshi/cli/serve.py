@@ -1,0 +1,71 @@
+"""mingshi serve: the review page and the HTTP API."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mingshi.cli.messages import say
+from mingshi.cli.options import Encoding, KbColumns, parse_columns
+from mingshi.errors import MingshiError
+from mingshi.extras import require
+
+# How long a decision waits for a run of `mingshi link` on the same store.
+_PATIENCE_SECONDS = 30
+
+
+def serve(
+    store: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The store to review, with its KB.")
+    ] = None,
+    kb: Annotated[
+        Path | None,
+        typer.Option("--kb", metavar="KB", help="Serve only the paste box and the API, for this."),
+    ] = None,
+    host: Annotated[
+        str, typer.Option("--host", metavar="HOST", help="Any but a loopback one needs --token.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option(metavar="N", min=0, max=65535, help="0 takes a free one.")
+    ] = 8000,
+    token: Annotated[
+        str | None,
+        typer.Option(envvar="MINGSHI_TOKEN", help="A secret that every request must give."),
+    ] = None,
+    allow_origin: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ORIGIN", help="Another site that may call /reconcile. Repeatable."),
+    ] = None,
+    engine: Annotated[
+        str | None, typer.Option(metavar="NAME", help="With --kb: default or template.")
+    ] = None,
+    model: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="With --kb: what mingshi train wrote.")
+    ] = None,
+    encoding: Encoding = None,
+    kb_column: KbColumns = None,
+) -> None:
+    """Review results in a browser, and link over HTTP."""
+    for module in ("fastapi", "jinja2", "python_multipart", "uvicorn"):
+        require(module, "server")
+    from mingshi.kb import KnowledgeBase
+    from mingshi.linker import Linker
+    from mingshi.store import Store
+    from mingshi.web.app import create_app
+    from mingshi.web.server import check_access, listen, run
+
+    check_access(host, token)
+    source: Store | Linker
+    if store and not (kb or engine or model):
+        source = Store(store, create=False, patience=_PATIENCE_SECONDS)
+    elif kb and not store:
+        entries = KnowledgeBase.read(kb, encoding=encoding, columns=parse_columns(kb_column))
+        source = Linker(entries, engine=engine or "default", model=model)
+    else:
+        raise MingshiError(
+            "give either --store FILE, which remembers its KB and engine, or --kb KB"
+        )
+    app = create_app(source, token=token, origins=allow_origin or ())
+    listener, address = listen(host, port)
+    say(f"Open {address}{'/?token=YOUR_TOKEN' if token else ''} (Ctrl-C stops the server)")
+    run(app, listener)

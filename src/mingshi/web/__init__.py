@@ -1,0 +1,1 @@
+"""The review page, the HTTP API and the report. `app.py` puts the server together."""

@@ -1,0 +1,113 @@
+"""The W3C Reconciliation Service API 0.2, which OpenRefine speaks."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Form, Request
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+
+from mingshi.errors import MingshiError
+from mingshi.formats.rows import as_text
+from mingshi.linker import Linker
+from mingshi.records import Document, Entry
+from mingshi.text.fold import name_key
+from mingshi.web.api import MAX_DOCUMENTS
+from mingshi.web.service import Json, Served, first_problem
+
+# The type of every entry, since most KBs give none.
+_ANY_TYPE = {"id": "entry", "name": "Entry 条目"}
+_MANIFEST = {
+    "versions": ["0.2"],
+    "name": "mingshi",
+    "identifierSpace": "urn:mingshi:entry",
+    "schemaSpace": "urn:mingshi:property",
+    "defaultTypes": [_ANY_TYPE],
+    "batchSize": 50,
+}
+
+router = APIRouter(prefix="/reconcile")
+
+
+class Reference(BaseModel):
+    """A cell that is itself reconciled."""
+
+    id: str
+    name: str = ""
+
+
+Value = str | bool | int | float | Reference
+
+
+class Property(BaseModel):
+    pid: str
+    v: Value | list[Value]
+
+    def texts(self) -> list[str]:
+        values = self.v if isinstance(self.v, list) else [self.v]
+        return [(v.name or v.id) if isinstance(v, Reference) else as_text(v) for v in values]
+
+
+class Query(BaseModel):
+    query: str = ""
+    type: str | list[str] = []
+    limit: float = Field(10, ge=0, allow_inf_nan=False)
+    properties: list[Property] = []
+
+    def admits(self, entry: Entry) -> bool:
+        types = [self.type] if isinstance(self.type, str) else self.type
+        return not any(types) or not entry.type or entry.type in types or _ANY_TYPE["id"] in types
+
+
+_QUERIES: TypeAdapter[dict[str, Query]] = TypeAdapter(
+    Annotated[dict[str, Query], Field(max_length=MAX_DOCUMENTS)]
+)
+
+
+@router.get("")
+def ask(service: Served, request: Request, queries: str | None = None, callback: str = "") -> Json:
+    """Answer a batch of queries, or with none return the manifest."""
+    if callback:
+        raise MingshiError("JSONP is not served, as any site could read it: use CORS")
+    if queries is None:
+        service_url = str(request.url.replace(query=""))
+        suggest = {"property": {"service_url": service_url, "service_path": "/properties"}}
+        return Json(_MANIFEST | {"suggest": suggest})
+    return post(service, queries)
+
+
+@router.post("")
+def post(service: Served, queries: Annotated[str, Form()]) -> Json:
+    """Answer a batch of queries. Each is scored alone, with its properties as context."""
+    try:
+        batch = _QUERIES.validate_json(queries)
+    except ValidationError as error:
+        raise MingshiError(f"queries: {first_problem(error.errors())}") from error
+    with service.linker() as linker:
+        return Json({key: {"result": _candidates(linker, query)} for key, query in batch.items()})
+
+
+@router.get("/properties")
+def properties(prefix: str = "") -> Json:
+    """Offer whatever was typed: any property is context."""
+    return Json({"result": [{"id": prefix, "name": prefix}] if prefix else []})
+
+
+def _candidates(linker: Linker, query: Query) -> list[dict[str, Any]]:
+    name = query.query.strip()
+    entries = list(filter(query.admits, linker.kb.candidates(name))) if name_key(name) else []
+    if not entries:
+        return []
+    context = [text for each in query.properties for text in each.texts()]
+    link = linker.link(Document("，".join([name, *context]) + "。", about=name))[0]
+    chances = dict(link.candidates)
+    entries.sort(key=lambda entry: -chances.get(entry.id, 0))
+    return [
+        {
+            "id": entry.id,
+            "name": entry.name,
+            "description": entry.description,
+            "type": [{"id": entry.type, "name": entry.type} if entry.type else _ANY_TYPE],
+            "score": round(100 * chances.get(entry.id, 0), 2),
+            "match": link.kind == "entity" and link.label == entry.id and not link.review,
+        }
+        for entry in entries[: int(query.limit)]
+    ]
