@@ -127,6 +127,11 @@ def test_bad_input_gives_one_line_and_loses_nothing(run, command, message):
     assert message in line
 
 
+def test_an_html_report(run):
+    assert run("link news --kb kb.csv -o report.html").status == 0
+    assert "陈立舟" in Path("report.html").read_text(encoding="utf-8")
+
+
 def test_tag_gives_offsets_into_the_text(run):
     [row] = run("tag news").rows
     assert {"start": 13, "end": 16, "type": "PER", "text": "陈立舟"} in row["entities"]
@@ -152,8 +157,8 @@ def test_a_table_shows_markup_as_text_and_drops_escapes(capsys):
 
 
 def test_a_terminal_that_is_not_utf8(run):
-    command = [sys.executable, "-m", "mingshi", "link", "news", "--kb", "kb.csv", "--format"]
-    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    command = [sys.executable, "-m", "mingshi", "link", "news", "--name", "陈立舟", "--format"]
+    environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONIOENCODING": "cp1252"}
     table, lines = (
         subprocess.run([*command, each], env=environment, capture_output=True, check=True).stdout
         for each in ("table", "jsonl")

@@ -24,7 +24,7 @@ except MingshiError as error:
 
 
 def packed(path):
-    path.write_bytes(gzip.compress(b"a" * 10_000_000) * 500)
+    path.write_bytes(gzip.compress(b"\n" * 10_000_000) * 500)
 
 
 def zipped(path):
@@ -61,7 +61,7 @@ def long_text(path):
     ("reader", "name", "write", "message"),
     [
         ("read_documents", "a.txt.gz", packed, "bytes when unpacked"),
-        ("read_entries", "a.jsonl.gz", packed, "bytes when unpacked"),
+        ("read_entries", "a.csv.gz", packed, "bytes when unpacked"),
         ("read_documents", "a.jsonl", long_line, "bytes in a line"),
         ("read_documents", "a.docx", zipped, "bytes when unpacked"),
         ("read_entries", "a.xlsx", zipped, "bytes when unpacked"),

@@ -11,6 +11,7 @@ from mingshi.cli.demo import demo
 from mingshi.cli.link import link
 from mingshi.cli.messages import say
 from mingshi.cli.score import score
+from mingshi.cli.serve import serve
 from mingshi.cli.tag import tag
 from mingshi.cli.text import text
 from mingshi.errors import MingshiError, MingshiWarning
@@ -22,7 +23,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, link, tag, text, score):
+for command in (demo, link, tag, text, score, serve):
     app.command()(command)
 
 

@@ -61,6 +61,7 @@ def link(
     from mingshi.cli.job import Job
     from mingshi.formats import check_output, write_links
     from mingshi.formats.entries import never_matching
+    from mingshi.formats.files import from_system
 
     output, format = check_output(output, format)
     job = Job(
@@ -81,7 +82,12 @@ def link(
             never = len(never_matching(entries))
             counts.append(f"{count(len(entries), 'entry', 'entries')}, {never:,} never matching")
         linker = Linker(
-            entries, engine=engine, names=names or (), model=model, alone=alone, threshold=threshold
+            entries,
+            engine=engine,
+            names=map(from_system, names or ()),
+            model=model,
+            alone=alone,
+            threshold=threshold,
         )
         links = linker.link(job.documents(unique_ids=True))
     write_links(links, output, format, tally=job.tally)

@@ -56,10 +56,12 @@ KbColumns = Annotated[
 
 
 def parse_columns(pairs: list[str] | None) -> dict[str, str]:
+    from mingshi.formats.files import from_system
+
     columns = {}
     for pair in pairs or ():
         field, _, header = pair.partition("=")
         if not header:
             raise MingshiError(f"{pair!r} names no column: write FIELD=HEADER, as in text=report")
-        columns[field.strip().lower()] = header
+        columns[field.strip().lower()] = from_system(header)
     return columns

@@ -77,8 +77,13 @@ def document_ids(files: list[File]) -> list[str]:
     return ids
 
 
+def from_system(text: str) -> str:
+    """Restore the Chinese of a file name or an argument, which an ASCII locale leaves as bytes."""
+    return text.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
+
+
 def _file(path: Path, relative: str, clutter: bool) -> File:
-    return File(path, str(path), relative, split_extension(path.name)[1], clutter)
+    return File(path, str(path), from_system(relative), split_extension(path.name)[1], clutter)
 
 
 def _walk(folder: Path, prefix: str, excluded: set[Path], above: set[Path]) -> Iterator[File]:

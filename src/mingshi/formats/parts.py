@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from mingshi.errors import MingshiError
 from mingshi.formats import jsonl, parquet
-from mingshi.formats.files import File, StrPath, document_ids, find_files
+from mingshi.formats.files import File, StrPath, document_ids, find_files, from_system
 from mingshi.formats.source import Source, check_encoding, plain_errors
 
 PART_BYTES = 4_000_000
@@ -66,7 +66,8 @@ def _below_name(file: File) -> File:
     """Give DOCS/雷雨 and DOCS/雷雨/007.txt the same ids as DOCS."""
     if "/" in file.relative:
         return file
-    return file._replace(relative=f"{file.path.parent.resolve().name}/{file.relative}")
+    name = from_system(file.path.parent.resolve().name)
+    return file._replace(relative=f"{name}/{file.relative}")
 
 
 def _split(source: Source, part_bytes: int) -> list[tuple[Source, int]]:

@@ -21,6 +21,7 @@ BOM = "\ufeff"
 _UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".xz": lzma.open}
 _ENCODINGS = ["utf_8", "gb18030", "cp950", "utf_16"]
 _SAMPLE_BYTES = 1 << 18
+_PROBE_BYTES = limits.EXPANSION_FLOOR_BYTES // limits.EXPANSION_RATIO
 _DAMAGE = (EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 
 
@@ -141,6 +142,10 @@ class _Unpacked(io.RawIOBase):
     def __init__(self, stream: io.BufferedIOBase, file: IO[bytes]) -> None:
         self._stream = stream
         self._file = file
+        # Try the beginning first: parsing millions of tiny rows would delay the refusal.
+        while file.tell() < _PROBE_BYTES and self.read(1 << 20):
+            pass
+        stream.seek(0)
 
     def readable(self) -> bool:
         return True
