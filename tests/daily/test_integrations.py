@@ -15,7 +15,7 @@ import spacy, sys
 nlp = spacy.blank("zh")
 nlp.add_pipe("mingshi", config={"kb": sys.argv[1]})
 nlp.to_disk(sys.argv[2])
-doc = spacy.load(sys.argv[2])("\\U0001f600 导演林小禾执导的电影《渡口》今天上映，影片获得最佳导演奖。")
+doc = spacy.load(sys.argv[2])("\\U0001f600 导演林小禾执导的电影《渡口》获得最佳导演奖。")
 print([(each.text, each.label_, each.kb_id_) for each in doc.ents])
 """
 

@@ -2,9 +2,10 @@ import random
 from dataclasses import replace
 
 import pytest
-from toy_engine import DIRECTOR, DOCTOR, KB, TRADES, documents, labels
+from toy_engine import DIRECTOR, DOCTOR, KB, TRADES, ToyEngine, documents, labels
 
 from mingshi import Document, Entry, KnowledgeBase, MingshiError, MingshiWarning
+from mingshi.store import Store
 
 NAME = "林小禾"
 ARTICLE = (
@@ -134,6 +135,26 @@ def test_a_form_letter_about_another_person_is_no_reprint(store):
     store.add(documents(a=f"{ARTICLE}林小禾来自甲校。", b=f"{ARTICLE}林小禾来自乙校。"))
     store.decide("a", NAME, "entity", "01")
     assert store.links()[1].review
+
+
+def test_a_short_text_under_another_title_is_no_reprint(store):
+    store.add(Document("林小禾出席会议。", title=title) for title in ("甲校新闻", "乙厂简报"))
+    with store.view() as view:
+        assert view.waiting() == 2
+
+
+def test_two_bearers_in_one_document_are_decided_apart(path):
+    class TwoBearers(ToyEngine):
+        def describe(self, sightings):
+            return [replace(each, bearer=n) for each in super().describe(sightings) for n in (0, 1)]
+
+    store = Store(path, engine=TwoBearers())
+    store.add(documents(a="林小禾见了另一位林小禾。"), KB)
+    store.decide("a", NAME, "entity", "02", bearer=1)
+    assert [(link.label, link.review) for link in store.links()] == [
+        ("Out_01", True),
+        ("02", False),
+    ]
 
 
 def test_decisions_are_labels_to_train_on(store):

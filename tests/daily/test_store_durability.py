@@ -58,6 +58,19 @@ def test_processes_that_create_and_write_at_once_lose_nothing(path):
     check_holds(path, acknowledged)
 
 
+def test_the_server_and_another_process_write_at_once_and_lose_nothing(client, store, path):
+    decided = [link.doc for link in store.add(f"林小禾{n}" for n in range(30))]
+    with store.view() as view:
+        form = {"name": "林小禾", "choice": '["entity", "01"]', "revision": view.revision}
+    with start_writer(path, "p", 15) as writer:
+        acknowledged = [writer.stdout.readline().strip()]
+        for doc in decided:
+            assert client.post("/decide", data=form | {"doc": doc}).is_success
+        acknowledged += writer.stdout.read().split()
+    assert len(acknowledged) == 15
+    check_holds(path, acknowledged + decided)
+
+
 def test_a_full_disk_is_reported_and_loses_nothing(store, path, monkeypatch):
     before = store.add(documents(a="医生林小禾。"))
     connect = sqlite3.connect

@@ -37,7 +37,8 @@ def served(tmp_path_factory):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             line = server.stderr.readline()
-            assert (address := re.search(r"http://127\.0\.0\.1:\d+", line)), line
+            address = re.search(r"http://127\.0\.0\.1:\d+", line)
+            assert address, line
             yield store, address[0]
         finally:
             server.terminate()

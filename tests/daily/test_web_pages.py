@@ -83,6 +83,17 @@ def test_a_form_decides_the_text_that_was_shown(client, store):
     ]
 
 
+def test_long_lists_are_paged_and_any_cluster_can_be_chosen(client, store):
+    store.add(Document(f"林小禾{n}。", f"{n:02d}") for n in range(60))
+    assert "Out_60" not in client.get("/name?name=林小禾").text
+    assert "Out_60" in client.get("/name?name=林小禾&start=50").text
+    assert 'name="cluster"' in client.get("/review").text
+    form = ruling(store, "00", "out", None)
+    assert client.post("/decide", data=form).status_code == 400
+    assert client.post("/decide", data=form | {"cluster": "Out_60"}).is_success
+    assert labels(store.links())["00"] == "Out_60"
+
+
 def test_a_form_from_before_a_change_of_kb_is_refused(client, store):
     store.add(documents(a="林小禾。"))
     form = ruling(store, "a", "entity", "02")

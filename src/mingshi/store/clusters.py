@@ -98,7 +98,8 @@ def joined_clusters(db: Connection) -> dict[int, set[int]]:
     """Return, for each cluster that people joined, all the clusters of the same person."""
     persons: dict[int, set[int]] = {}
     for source, target in db.execute(
-        "SELECT source, target FROM joins JOIN actions ON key = action WHERE undone_at IS NULL"
+        "SELECT source, target FROM joins CROSS JOIN actions ON key = action"
+        " WHERE undone_at IS NULL"
     ):
         person = persons.get(source, {source}) | persons.get(target, {target})
         persons.update(dict.fromkeys(person, person))

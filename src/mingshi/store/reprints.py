@@ -9,6 +9,7 @@ from mingshi.text.fold import fold, name_key
 
 _SENTENCE_END = re.compile(r"[。!?\n]")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
+_SHORT_TEXT = 60
 _SHINGLE = 5
 _MIN_SHARED = 0.8
 _WORDING_LENGTH = 20
@@ -30,13 +31,15 @@ def find_story(db: Connection, key: int, document: Document, name: str) -> tuple
     for (story,) in stories:
         row = db.execute("SELECT id, data FROM documents WHERE key = ?", (story,)).fetchone()
         same = _same_article(name, sentences, _sentences(load_document(*row)))
-        if same and not _has_other_version(db, key, name, wording, story):
+        if same and not _has_other_version(db, key, name, story):
             return story, wording
     return key, wording
 
 
 def _sentences(document: Document) -> list[str]:
-    return [_NOT_A_LETTER.sub("", each) for each in _SENTENCE_END.split(fold(document.text))]
+    """Reprints get new titles, but beside a short text the title may be what tells the person."""
+    text = document.text if len(document.text) > _SHORT_TEXT else document.body
+    return [_NOT_A_LETTER.sub("", each) for each in _SENTENCE_END.split(fold(text))]
 
 
 def _said_of(name: str, sentences: list[str]) -> list[str]:
@@ -48,6 +51,8 @@ def _same_article(name: str, first: list[str], second: list[str]) -> bool:
     """Most of the text is shared, and the longer says of the name all that the shorter does."""
     shorter, longer = sorted((first, second), key=lambda sentences: sum(map(len, sentences)))
     short_text, long_text = "".join(shorter), "".join(longer)
+    if short_text == long_text:
+        return True
     if short_text.count(name) != long_text.count(name):
         return False
     if not all(sentence in long_text for sentence in _said_of(name, shorter)):
@@ -60,12 +65,12 @@ def _shingles(text: str) -> set[str]:
     return {text[start : start + _SHINGLE] for start in range(len(text) - _SHINGLE + 1)}
 
 
-def _has_other_version(db: Connection, key: int, name: str, wording: str, story: int) -> bool:
+def _has_other_version(db: Connection, key: int, name: str, story: int) -> bool:
     """A corrected article is no reprint: the correction may be what tells the person."""
     row = db.execute(
-        "SELECT 1 FROM profiles JOIN documents ON documents.key = doc"
-        " WHERE name_key = ? AND wording = ? AND story = ?"
+        "SELECT 1 FROM documents CROSS JOIN profiles ON doc = documents.key"
+        " WHERE name_key = ? AND story = ?"
         " AND given_id = (SELECT given_id FROM documents WHERE key = ?)",
-        (name, wording, story, key),
+        (name, story, key),
     ).fetchone()
     return row is not None

@@ -23,6 +23,7 @@ CREATE TABLE documents (
     version TEXT NOT NULL UNIQUE,
     data BLOB NOT NULL
 );
+CREATE INDEX documents_by_given_id ON documents (given_id);
 
 -- What `describe` returned. Reprints share a `story`, and are looked up by `wording`.
 CREATE TABLE profiles (

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field, Json
 
+from mingshi.errors import MingshiError
 from mingshi.records import Kind
 from mingshi.web.pages import WHO_COOKIE, reviewer
 from mingshi.web.rendering import url
@@ -35,9 +36,13 @@ class _Place(BaseModel):
 
 
 class Ruling(_Signed, _Place):
-    """`choice` is a kind and a label. As JSON, a line break in an id survives the form."""
+    """`choice` is a kind and a label, as JSON so that a line break in an id survives the form.
 
-    choice: Json[tuple[Kind, str]]
+    A null label means the typed `cluster`: a name may have more than the page lists.
+    """
+
+    choice: Json[tuple[Kind, str | None]]
+    cluster: str = ""
     revision: str
     back: bool = False
 
@@ -60,10 +65,14 @@ class Undoing(_Place):
 
 @router.post("/decide")
 def decide(service: Served, form: Annotated[Ruling, Form()]) -> Response:
+    kind, label = form.choice
+    if label is None and not (label := form.cluster.strip()):
+        raise MingshiError("type a cluster's label, such as Out_01")
     service.store.decide(
         form.doc,
         form.name,
-        *form.choice,
+        kind,
+        label,
         bearer=form.bearer,
         who=form.who,
         note=form.note,
