@@ -46,9 +46,22 @@ class Graph:
         scale = (high - min(low, 0)) / 255
         return self.constant(scale, np.float32), self.constant(round(-min(low, 0) / scale), "u1")
 
-    def table(self, weight: Tensor, index: str, scale: str, zero: str) -> str:
-        levels = weight.detach().numpy() / self._constants[scale] + self._constants[zero]
-        return self.add("Gather", self.constant(levels.round().clip(0, 255), "u1"), index)
+    def embed(self, tables: dict[str, Tensor], sample: Tensor) -> Quantised:
+        """Look each input up in its table, and join the results as channels."""
+        scale, zero = self.range_of(sample)
+        parts = []
+        for index, weight in tables.items():
+            levels = weight.detach().numpy() / self._constants[scale] + self._constants[zero]
+            parts.append(
+                self.add("Gather", self.constant(levels.round().clip(0, 255), "u1"), index)
+            )
+        joined = self.add("Concat", *parts, axis=2)
+        return Quantised(self.add("Transpose", joined, perm=[0, 2, 1]), scale, zero)
+
+    def rows(self, x: Quantised) -> Quantised:
+        """Turn a convolution's output into one row for each character."""
+        by_position = self.add("Transpose", x.values, perm=[0, 2, 1])
+        return x._replace(values=self.add("Squeeze", by_position, self.constant([0])))
 
     def _weights(self, weight: Tensor) -> tuple[np.ndarray, np.ndarray]:
         scales = weight.abs().flatten(1).amax(1).clamp(min=1e-8) / _WEIGHT_LEVELS

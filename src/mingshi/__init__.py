@@ -7,11 +7,21 @@ from mingshi.errors import MingshiError, MingshiWarning
 from mingshi.records import Document, Entity, Entry, Link
 
 if TYPE_CHECKING:
+    from mingshi.frames import to_pandas, to_polars
     from mingshi.kb import KnowledgeBase
     from mingshi.linker import Linker
+    from mingshi.recognize.tagger import tag
+    from mingshi.store import Store
 
 # Imported on first use, so that `mingshi --help` loads no numerical library.
-_LATE = {"KnowledgeBase": "kb", "Linker": "linker"}
+_LATE = {
+    "KnowledgeBase": "kb",
+    "Linker": "linker",
+    "Store": "store",
+    "tag": "recognize.tagger",
+    "to_pandas": "frames",
+    "to_polars": "frames",
+}
 
 __all__ = [
     "Document",
@@ -22,6 +32,10 @@ __all__ = [
     "Linker",
     "MingshiError",
     "MingshiWarning",
+    "Store",
+    "tag",
+    "to_pandas",
+    "to_polars",
 ]
 
 

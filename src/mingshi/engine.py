@@ -36,18 +36,15 @@ class Profile(Generic[Clues]):
     context: str
     columns: Mapping[str, Any]
     clues: Clues
-    bearer: int = 0
 
     @staticmethod
-    def of(
-        sighting: Sighting, mentions: Sequence[Span], clues: Clues, bearer: int = 0
-    ) -> "Profile[Clues]":
+    def of(sighting: Sighting, mentions: Sequence[Span], clues: Clues) -> "Profile[Clues]":
         document = sighting.document
         shown = mentions or sighting.spans
         context = sentence_around(document.body, shown[0]) if shown else ""
-        return Profile(
-            document.id, sighting.name, tuple(mentions), context, document.columns, clues, bearer
-        )
+        own = {"title": document.title, "date": document.date}
+        columns = {**{header: value for header, value in own.items() if value}, **document.columns}
+        return Profile(document.id, sighting.name, tuple(mentions), context, columns, clues)
 
     def link(self, kind: Kind, label: str, probability: float, **details: Any) -> Link:
         return Link(
@@ -56,7 +53,6 @@ class Profile(Generic[Clues]):
             label,
             kind,
             round(probability, 4),
-            bearer=self.bearer,
             mentions=() if kind == "other" else self.mentions,
             context=self.context,
             columns=self.columns,
@@ -73,7 +69,7 @@ class Engine(Protocol[Clues]):
         """Return each text's persons, places and organisations."""
 
     def describe(self, sightings: Sequence[Sighting]) -> list[Profile[Clues]]:
-        """Return a profile for each sighting and bearer; no profile depends on the others.
+        """Return a profile for each sighting; no profile depends on the others.
 
         A sighting with no spans gets a profile too, which resolves to Other.
         """
@@ -84,7 +80,7 @@ class Engine(Protocol[Clues]):
         entries: Sequence[Entry],
         decisions: Sequence[Decision],
     ) -> list[Link]:
-        """Return a link for each of one name's profiles, which come in order of document id.
+        """Return a link for each bearer in one name's profiles, which come in order of document id.
 
         An Out row's label is any key of its cluster; a cluster that holds a decided document takes
         the decision's key. The linker numbers the clusters and makes decisions win.

@@ -1,10 +1,11 @@
 """The knowledge base: entries, and the spellings that lead to them."""
 
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from mingshi.errors import MingshiError
+from mingshi.errors import MingshiError, MingshiWarning
 from mingshi.records import Entry
 from mingshi.text.firms import other_firm_names
 from mingshi.text.fold import name_key
@@ -13,6 +14,11 @@ from mingshi.text.fold import name_key
 def spellings(entry: Entry) -> tuple[str, ...]:
     """Return every name that a document may call the entry by."""
     return (entry.name, *entry.aliases, *other_firm_names(entry.name, entry.text))
+
+
+def says_nothing(entry: Entry) -> bool:
+    """Whether the entry is only a name."""
+    return not entry.columns and not entry.text.replace(entry.name, "").strip(" \t\r\n。，.,-—/无")
 
 
 class KnowledgeBase:
@@ -43,6 +49,18 @@ class KnowledgeBase:
                 if len(heads) == 1 and (head := heads.pop()) != key:
                     self._alias_of[key] = head
                     self._aliases.setdefault(head, []).append(key)
+
+        self._warn_of_bare_names()
+
+    def _warn_of_bare_names(self) -> None:
+        if bare := [entry.name for entry in self.entries if says_nothing(entry)]:
+            more = f" and {len(bare) - 1:,} more" if len(bare) > 1 else ""
+            warnings.warn(
+                f"an entry that is only a name clears nobody ({bare[0]}{more}): "
+                "its hits are all marked for review; add an employer, a post or a place",
+                MingshiWarning,
+                stacklevel=3,
+            )
 
     def _check_ids(self, key: str, bearers: list[Entry]) -> None:
         seen = set()

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from mingshi.engine import Engine, Profile, Sighting
@@ -37,10 +37,11 @@ class Linker:
         threshold: float | None = None,
     ) -> None:
         self.kb = kb if kb is not None else KnowledgeBase()
-        if isinstance(engine, str):
-            engine = load_engine(engine, model=model, alone=alone, threshold=threshold)
-        self.engine = engine
         names = [names] if isinstance(names, str) else list(names)
+        if isinstance(engine, str):
+            known = chain(names, self.kb.spellings().values())
+            engine = load_engine(engine, known, model=model, alone=alone, threshold=threshold)
+        self.engine = engine
         self._finder: Finder | None = None
         if names:
             self._finder = self._finder_of(names)
@@ -64,17 +65,17 @@ class Linker:
         self, profiles: Sequence[Profile[Any]], decisions: Sequence[Decision] = ()
     ) -> list[Link]:
         """Step two: link and cluster the profiles whose names share a `name_key`."""
-        profiles = sorted(profiles, key=lambda profile: (profile.doc, profile.bearer))
+        profiles = sorted(profiles, key=lambda profile: profile.doc)
+        by_document = {profile.doc: profile for profile in profiles}
         name = min(profile.name for profile in profiles)
         entries = self.kb.candidates(name)
         descriptions = {entry.id: entry.description for entry in entries}
         rulings = {(decision.doc, decision.bearer): decision for decision in decisions}
         numbers: dict[str, int] = {}
         links = []
-        resolved = self.engine.resolve(profiles, entries, decisions)
-        for profile, link in zip(profiles, resolved, strict=True):
+        for link in self.engine.resolve(profiles, entries, decisions):
             if ruling := rulings.get((link.doc, link.bearer)):
-                link = _ruled(profile, link, ruling)
+                link = _ruled(by_document[link.doc], link, ruling)
             label, description = OTHER, ""
             if link.kind == "entity":
                 label, description = link.label, descriptions.get(link.label, "")
@@ -112,12 +113,29 @@ class Linker:
         return Finder(spellings)
 
 
-def load_engine(name: str, **options: Any) -> Engine[Any]:
+def load_engine(
+    name: str,
+    known_names: Iterable[str] = (),
+    *,
+    model: str | os.PathLike[str] | None = None,
+    alone: bool = False,
+    threshold: float | None = None,
+) -> Engine[Any]:
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise MingshiError(f"the threshold is a probability from 0 to 1, not {threshold}")
+    if name == "default":
+        from mingshi.default.engine import DefaultEngine
+
+        return DefaultEngine(model, alone, threshold)
+    if name != "template":
+        raise MingshiError(f"no engine is called {name!r}: choose default or template")
+    if model is not None or alone:
+        raise MingshiError(
+            "only the default engine takes a trained model or judges documents alone"
+        )
     from mingshi.template import TemplateEngine
 
-    if name not in ("default", "template"):
-        raise MingshiError(f"no engine is called {name!r}: choose default or template")
-    return TemplateEngine()
+    return TemplateEngine(known_names, threshold=threshold)
 
 
 def as_documents(items: Iterable[str | Document] | str | Document) -> Iterator[Document]:
@@ -154,4 +172,7 @@ def _ruled(profile: Profile[Any], link: Link, ruling: Decision) -> Link:
     agrees = link.kind == ruling.kind and (link.kind == "other" or link.label == ruling.label)
     if agrees:
         return replace(link, probability=1.0, review=False)
-    return profile.link(ruling.kind, ruling.label, 1.0, candidates=link.candidates)
+    profile = replace(profile, mentions=link.mentions or profile.mentions, context=link.context)
+    return profile.link(
+        ruling.kind, ruling.label, 1.0, bearer=link.bearer, candidates=link.candidates
+    )

@@ -145,8 +145,8 @@ def test_a_short_text_under_another_title_is_no_reprint(store):
 
 def test_two_bearers_in_one_document_are_decided_apart(path):
     class TwoBearers(ToyEngine):
-        def describe(self, sightings):
-            return [replace(each, bearer=n) for each in super().describe(sightings) for n in (0, 1)]
+        def resolve(self, *given):
+            return [replace(each, bearer=n) for each in super().resolve(*given) for n in (0, 1)]
 
     store = Store(path, engine=TwoBearers())
     store.add(documents(a="林小禾见了另一位林小禾。"), KB)

@@ -22,19 +22,14 @@ def export(checkpoint: Path, output: Path) -> None:
     graph, heads = Graph(), student.heads
 
     sample = student.embed(saved["sample"].long())
-    scale = graph.range_of(sample)
-    characters = graph.table(student.characters.weight, "ids", *scale)
-    bigrams = graph.table(student.bigrams.weight, "bigrams", *scale)
-    embedded = graph.add("Concat", characters, bigrams, axis=2)
-    x = Quantised(graph.add("Transpose", embedded, perm=[0, 2, 1]), *scale)
+    x = graph.embed({"ids": student.characters.weight, "bigrams": student.bigrams.weight}, sample)
     for block in student.blocks:
         inner, change = block[:2](sample), block(sample)
         y = _convolution(graph, _convolution(graph, x, block[0], inner), block[2], change)
         sample = sample + change
         x = graph.sum(x, y, sample.relu() if block is student.blocks[-1] else sample)
 
-    by_position = graph.add("Transpose", x.values, perm=[0, 2, 1])
-    states = x._replace(values=graph.add("Squeeze", by_position, graph.constant([0])))
+    states = graph.rows(x)
     tags = graph.integer_linear(states, heads.characters.weight, heads.characters.bias)
     picked = graph.add("Flatten", graph.add("Gather", states.values, "slots"))
     hidden = graph.integer_linear(x._replace(values=picked), heads.slots.weight, heads.slots.bias)

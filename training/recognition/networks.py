@@ -74,13 +74,6 @@ class Student(nn.Module):
             nn.init.constant_(block[2][1].weight, 0.3)
         self.heads = Heads(width, 640)
 
-    def start_from(self, table: Tensor) -> None:
-        """Begin with the teacher's sense of each character, which helps the rare ones."""
-        table = table.detach()[: self.characters.num_embeddings].float()
-        reduced = torch.linalg.svd(table - table.mean(0), full_matrices=False).U
-        reduced = reduced[:, :_CHARACTER_WIDTH]
-        self.characters.weight.data.copy_(0.5 * reduced / reduced.std())
-
     def embed(self, ids: Tensor) -> Tensor:
         characters = self.characters(ids)
         bigrams = self.bigrams(bigram_buckets(ids, ids.roll(-1, -1)))

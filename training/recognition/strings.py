@@ -49,7 +49,11 @@ class Strings:
         idioms = [w for w, count, part in words if part in ("i", "l", "nz") and count > 30]
         common = [w for w, count, part in words if part in ("n", "vn") and count > 2500]
         common = [word for word in common if len(word) == 2]
-        openings = [*["中国", "东方", "新", "大"] * 60, *(p for p in places if len(p) == 2), *common]
+        openings = [
+            *["中国", "东方", "新", "大"] * 60,
+            *(p for p in places if len(p) == 2),
+            *common,
+        ]
         phrases = [rng.choice(openings) + rng.choice(common) for _ in range(20_000)]
         padded = [f"{name[0]} {name[1]}" for name in people if len(name) == 2]
         people += [*sorted(marked["PER"])] * 2 + listed("historical", 40_000)

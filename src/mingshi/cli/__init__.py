@@ -14,6 +14,7 @@ from mingshi.cli.score import score
 from mingshi.cli.serve import serve
 from mingshi.cli.tag import tag
 from mingshi.cli.text import text
+from mingshi.cli.train import train
 from mingshi.errors import MingshiError, MingshiWarning
 
 app = typer.Typer(
@@ -23,7 +24,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, link, tag, text, score, serve):
+for command in (demo, link, tag, text, score, train, serve):
     app.command()(command)
 
 

@@ -11,10 +11,7 @@ from mingshi.cli.messages import count
 
 def link(
     docs: options.Docs = None,
-    kb: Annotated[
-        Path | None,
-        typer.Option("--kb", metavar="KB", help="The knowledge base: a table, XML or a folder."),
-    ] = None,
+    kb: options.Kb = None,
     output: options.Output = None,
     format: Annotated[
         str | None,
@@ -28,10 +25,7 @@ def link(
         list[str] | None,
         typer.Option("--name", metavar="NAME", help="This name only; needs no KB. Repeatable."),
     ] = None,
-    name_per_folder: Annotated[
-        bool,
-        typer.Option("--name-per-folder", help="Ask DOCS/<name>/* about that name only."),
-    ] = False,
+    name_per_folder: options.NamePerFolder = False,
     engine: options.EngineName = "default",
     model: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A folder that `mingshi train` wrote.")

@@ -15,6 +15,13 @@ Docs = Annotated[
         show_default=False,
     ),
 ]
+Kb = Annotated[
+    Path | None,
+    typer.Option("--kb", metavar="KB", help="The knowledge base: a table, XML or a folder."),
+]
+NamePerFolder = Annotated[
+    bool, typer.Option("--name-per-folder", help="Ask DOCS/<name>/* about that name only.")
+]
 Output = Annotated[
     Path | None,
     typer.Option(

@@ -85,16 +85,14 @@ def describe(db: Connection, linker: Linker, keys: set[int]) -> set[str]:
     for batch in batched(sorted(keys), _BATCH):
         documents = {key: get_document(db, key) for key in batch}
         key_of = {document.id: key for key, document in documents.items()}
-        stories: dict[tuple[int, str], tuple[int, str]] = {}
         for profile in linker.describe(list(documents.values())):
             key, name = key_of[profile.doc], name_key(profile.name)
-            if (key, name) not in stories:
-                stories[key, name] = find_story(db, key, documents[key], profile.name)
+            story = find_story(db, key, documents[key], profile.name)
             data = dump([profile.name, profile.mentions, profile.context, profile.columns])
             clues = linker.engine.encode(profile.clues)
             db.execute(
-                "INSERT INTO profiles VALUES (?, ?, ?, ?, ?, ?, ?)",
-                (key, name, profile.bearer, *stories[key, name], data, clues),
+                "INSERT INTO profiles VALUES (?, ?, ?, ?, ?, ?)",
+                (key, name, *story, data, clues),
             )
             touched.add(name)
     return touched

@@ -35,7 +35,7 @@ def resolve_name(
 ) -> list[bytes]:
     """Bring a name's rows up to date. Return those that are new, or differ in label or review."""
     rows = db.execute(
-        "SELECT doc, bearer, story, id, profiles.data, clues FROM profiles"
+        "SELECT doc, story, id, profiles.data, clues FROM profiles"
         " JOIN documents ON documents.key = doc WHERE name_key = ?",
         (key,),
     ).fetchall()
@@ -43,7 +43,7 @@ def resolve_name(
     if not rows:
         return _save(db, key, [])
     profiles = [_load_profile(linker, row) for row in rows]
-    stories = {(row["doc"], row["bearer"]): row["story"] for row in rows}
+    stories = {row["doc"]: row["story"] for row in rows}
     doc_ids = {row["doc"]: row["id"] for row in rows}
     doc_keys = {doc_id: doc for doc, doc_id in doc_ids.items()}
     rulings = _rulings(db, linker, persons, profiles[0].name, stories)
@@ -65,7 +65,7 @@ def resolve_name(
 def _load_profile(linker: Linker, row: Row) -> Profile[Any]:
     name, mentions, context, columns = json.loads(row["data"])
     clues = linker.engine.decode(row["clues"])
-    return Profile(row["id"], name, as_spans(mentions), context, columns, clues, row["bearer"])
+    return Profile(row["id"], name, as_spans(mentions), context, columns, clues)
 
 
 def _label(ruling: Row, persons: Mapping[int, Entry]) -> str:
@@ -77,7 +77,7 @@ def _rulings(
     linker: Linker,
     persons: Mapping[int, Entry],
     name: str,
-    stories: Mapping[Member, int],
+    stories: Mapping[int, int],
 ) -> dict[Member, Row]:
     """Return the decision in force for each row: its own latest, or else a reprint's."""
     keys = linker.kb.group_keys(name)
@@ -89,17 +89,18 @@ def _rulings(
     ):
         member = (ruling["doc"], ruling["bearer"])
         # That a later alias was no name in a document says nothing of the name itself.
-        if member in stories and (ruling["kind"] != "other" or ruling["name_key"] == keys[0]):
+        if member[0] in stories and (ruling["kind"] != "other" or ruling["name_key"] == keys[0]):
             own[member] = ruling
     reprinted = {
-        (stories[member], member[1]): ruling
+        (stories[member[0]], member[1]): ruling
         for member, ruling in sorted(own.items(), key=lambda item: item[1]["key"])
     }
     candidates = set(linker.kb.candidates(name))
     return {
-        member: ruling
-        for member, story in stories.items()
-        if (ruling := own.get(member) or reprinted.get((story, member[1])))
+        (doc, bearer): ruling
+        for bearer in {bearer for _, bearer in own}
+        for doc, story in stories.items()
+        if (ruling := own.get((doc, bearer)) or reprinted.get((story, bearer)))
         and (ruling["kind"] != "entity" or persons.get(ruling["person"]) in candidates)
     }
 
@@ -108,7 +109,7 @@ def _to_store(
     db: Connection,
     key: str,
     links: Mapping[Member, Link],
-    stories: Mapping[Member, int],
+    stories: Mapping[int, int],
     rulings: Mapping[Member, Row],
 ) -> list[_Stored]:
     groups = defaultdict(list)
@@ -118,7 +119,9 @@ def _to_store(
     decided = {member: ruling["cluster"] for member, ruling in rulings.items()}
     clusters = assign_clusters(db, link.name, list(groups.values()), decided)
     labels, elsewhere = cluster_labels(db, key), other_names(db, key)
-    asked = {(stories[member], member[1]): member for member, link in links.items() if link.review}
+    asked = {
+        (stories[member[0]], member[1]): member for member, link in links.items() if link.review
+    }
     stored = []
     for member, link in links.items():
         cluster = clusters.get(member)
@@ -131,12 +134,12 @@ def _to_store(
             _Stored(
                 key,
                 *member,
-                stories[member],
+                stories[member[0]],
                 link.kind,
                 label,
                 bool(link.review),
                 link.probability,
-                asked.get((stories[member], member[1])) == member,
+                asked.get((stories[member[0]], member[1])) == member,
                 cluster,
                 rulings[member]["key"] if member in rulings else None,
                 dump_record(link, label=label, columns=columns),

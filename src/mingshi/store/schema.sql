@@ -29,12 +29,11 @@ CREATE INDEX documents_by_given_id ON documents (given_id);
 CREATE TABLE profiles (
     doc INTEGER NOT NULL REFERENCES documents,
     name_key TEXT NOT NULL,
-    bearer INTEGER NOT NULL,
     story INTEGER NOT NULL,
     wording TEXT NOT NULL,
     data BLOB NOT NULL,
     clues BLOB NOT NULL,
-    PRIMARY KEY (doc, name_key, bearer)
+    PRIMARY KEY (doc, name_key)
 );
 CREATE INDEX profiles_by_name ON profiles (name_key, wording, story);
 

@@ -10,7 +10,6 @@ from importlib.metadata import version
 from typing import NamedTuple
 
 from mingshi.engine import Profile, Sighting
-from mingshi.errors import MingshiError
 from mingshi.kb import spellings
 from mingshi.records import OTHER, OUT, Candidate, Decision, Entity, Entry, Evidence, Kind, Link
 from mingshi.template.confidence import candidates, evidence, link_signs, name_signs, probabilities
@@ -54,8 +53,6 @@ class TemplateEngine:
         cosine: bool = False,
         threshold: float | None = None,
     ) -> None:
-        if threshold is not None and not 0 <= threshold <= 1:
-            raise MingshiError(f"the threshold is a probability from 0 to 1, not {threshold}")
         names = [names] if isinstance(names, str) else names
         self._names = frozenset(filter(None, map(name_key, names)))
         self._threshold = threshold
@@ -101,8 +98,8 @@ class TemplateEngine:
         documents = [profile.clues.model for profile in profiles]
         models = self.entry_models(profiles[0].name, entries, documents)
         links = [self._classify(profile, entries, models) for profile in profiles]
-        rulings = {(decision.doc, decision.bearer): decision for decision in decisions}
-        keys = self._cluster(links, documents, [rulings.get((p.doc, p.bearer)) for p in profiles])
+        rulings = {decision.doc: decision for decision in decisions}
+        keys = self._cluster(links, documents, [rulings.get(p.doc) for p in profiles])
         members: dict[str, list[Model]] = {}
         for index, key in keys.items():
             members.setdefault(key, []).append(documents[index])

@@ -6,7 +6,8 @@ from importlib.resources import files
 from typing import Any
 from urllib.parse import urlencode
 
-from mingshi.extras import require
+import jinja2
+
 from mingshi.web.highlight import highlight, highlight_context
 
 LANGUAGES = ("zh", "en")
@@ -41,7 +42,6 @@ def render(template: str, **values: Any) -> str:
 
 @cache
 def _environment() -> Any:
-    jinja2 = require("jinja2", "server")
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("mingshi.web"),
         autoescape=True,

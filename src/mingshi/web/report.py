@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import get_args
 
-from mingshi.extras import require
+from markupsafe import Markup
+
 from mingshi.records import Kind, Link
 from mingshi.web.rendering import asset, render, words
 
@@ -19,9 +20,7 @@ def render_report(links: Iterable[Link]) -> str:
         {"name": name, "groups": list(labelled.values()), **_counts(labelled.values())}
         for name, labelled in groups.items()
     ]
-    both = require("markupsafe", "server").Markup(
-        '<span lang="zh">{}</span><span lang="en">{}</span>'
-    )
+    both = Markup('<span lang="zh">{}</span><span lang="en">{}</span>')
     style, script = asset("style.css"), asset("report.js")
     return render(
         "report.html",

@@ -1,0 +1,1 @@
+"""The default engine: learned evidence, and joint linking and clustering."""

@@ -1,0 +1,39 @@
+"""One name's entries, profiled and ready to be compared with documents."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mingshi.default.clues import Clues
+from mingshi.default.compare import Table
+from mingshi.default.describe import describe_entry
+from mingshi.default.joint import Joint
+from mingshi.default.model import Model
+from mingshi.kb import says_nothing, spellings
+from mingshi.records import Entry
+from mingshi.text.fold import name_key
+
+
+class Candidates:
+    def __init__(self, entries: Sequence[Entry], model: Model) -> None:
+        self.entries, self.model = entries, model
+        self.clues = [describe_entry(entry) for entry in entries]
+        self.table = Table.of(self.clues, model.types)
+        self.blank = np.array([says_nothing(entry) for entry in entries], dtype=bool)
+        self._keys = [set(map(name_key, spellings(entry))) for entry in entries]
+
+    def allowed(self, documents: Sequence[Clues]) -> NDArray[np.bool_]:
+        """A document that uses only an alias can mean only the entries that have it."""
+        rows = {
+            used: [not keys.isdisjoint(used) for keys in self._keys]
+            for used in {clues.spellings for clues in documents}
+        }
+        table = np.array([rows[clues.spellings] for clues in documents], dtype=bool)
+        return table.reshape(len(documents), len(self.entries))
+
+    def joint(
+        self, documents: Sequence[Clues], alone: bool, ruled: Mapping[int, int] | None = None
+    ) -> Joint:
+        table = Table.of(documents, self.model.types)
+        return Joint(self.model, table, self.table, self.allowed(documents), alone, ruled or {})

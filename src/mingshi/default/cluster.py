@@ -1,0 +1,48 @@
+"""Group documents by bearer, and split a large name into blocks that can be compared in full."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mingshi.default.clues import Floats
+from mingshi.default.perceptron import sigmoid
+
+Indexes = NDArray[np.int64]
+
+BLOCK = 250
+_SAME_FROM = 0.4
+_NEVER = 1e9
+
+
+def blocks(vectors: Floats, indexes: Indexes) -> Iterator[Indexes]:
+    """Halve the documents along the direction in which their meanings differ most."""
+    if len(indexes) <= BLOCK:
+        yield np.sort(indexes)
+        return
+    centred = vectors[indexes] - vectors[indexes].mean(0)
+    direction = centred[(centred**2).sum(1).argmax()]
+    for _ in range(8):
+        direction = centred.T @ (centred @ direction)
+        direction /= np.linalg.norm(direction) + 1e-9
+    # Rounded, so that the last bit of a sum cannot move a document to another block.
+    order = indexes[np.argsort((centred @ direction).round(3), kind="stable")]
+    cut = -(-len(order) // BLOCK) // 2 * len(order) // -(-len(order) // BLOCK)
+    yield from blocks(vectors, order[:cut])
+    yield from blocks(vectors, order[cut:])
+
+
+def clusters(logits: Floats, keys: Mapping[int, str]) -> list[list[int]]:
+    """Cluster by average link. Equal `keys` end up together, and different ones never."""
+    if len(logits) < 2:
+        return [[at] for at in range(len(logits))]
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    distances = 1.001 - sigmoid(logits).astype(np.float64).round(4)
+    ruled, written = list(keys), np.array(list(keys.values()))
+    distances[np.ix_(ruled, ruled)] = _NEVER * (written[:, None] != written)
+    tree = linkage(distances[np.triu_indices(len(logits), 1)], "average")
+    members: dict[int, list[int]] = {}
+    for at, number in enumerate(fcluster(tree, 1 - _SAME_FROM, "distance")):
+        members.setdefault(number, []).append(at)
+    return list(members.values())

@@ -1,0 +1,187 @@
+"""Gather the clues of a sighting or of an entry."""
+
+import math
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from mingshi.default import associates, attributes, roles
+from mingshi.default.bearers import rival_readings
+from mingshi.default.clues import (
+    TERM,
+    Channel,
+    Clues,
+    Fact,
+    Floats,
+    Quote,
+    Rival,
+    string_terms,
+    strongest,
+    written,
+)
+from mingshi.default.encoder import DIMENSIONS, encode_view
+from mingshi.default.views import entry_view, mention_view
+from mingshi.engine import Sighting, sentence_around
+from mingshi.recognize.decode import Marked
+from mingshi.recognize.judge import judge, name_probability
+from mingshi.recognize.scheme import Use
+from mingshi.records import Entry, Span
+from mingshi.text.excerpt import Excerpt
+from mingshi.text.fold import Codes, fold, from_codes, name_key, to_codes
+from mingshi.text.terms import COMMONEST, commonness, span_keys
+
+# Below this probability of being a name, nothing else could change the answer.
+_WORTH_READING = 0.002
+_MENTIONS_READ, _KEYWORD_REACH, _SETTING_REACH = 8, 700, 4
+_DOCUMENT_KEYWORDS, _ENTRY_KEYWORDS = 150, 3000
+_ENTRY_TAGGED, _ENTRY_READ = 400, 100_000
+_TYPES = {
+    Use.PERSON: "per|person|people|human|人|人物|人员|人名|个人|自然人",
+    Use.PLACE: "loc|gpe|location|place|地点|地名|地区|地方",
+    Use.ORGANISATION: "org|organi[sz]ation|company|firm|机构|组织|公司|企业|单位|法人|品牌",
+}
+
+
+class Text(NamedTuple):
+    """A text as written, and folded both as a string and as codes."""
+
+    written: str
+    folded: str
+    codes: Codes
+
+    @staticmethod
+    def of(written: str) -> "Text":
+        folded = fold(written)
+        # JSON, and so a store, cannot hold a lone surrogate.
+        return Text(written.encode("utf-8", "replace").decode(), folded, to_codes(folded))
+
+    def quote(self, start: int, end: int) -> Quote:
+        return Quote(max(start, 0), self.written[max(start, 0) : end])
+
+    def with_codes(self, codes: Codes) -> "Text":
+        return Text(self.written, from_codes(codes), codes)
+
+
+def describe_sighting(sighting: Sighting, text: Text) -> tuple[list[Span], Clues]:
+    """Return the spans that are names, or else the likeliest one, and their clues."""
+    if not sighting.spans:
+        return [], _no_name(np.eye(len(Fact), dtype=np.float32)[Fact.WORD])
+    uses, nearby = judge(text.codes, sighting.spans)
+    names = name_probability(uses)
+    # Once a string is surely a name in a document, its doubtful uses probably are too.
+    chosen = np.flatnonzero(names >= min(names.max(), 0.65 - 0.4 * names.max()))
+    mentions = [sighting.spans[at] for at in chosen]
+    facts = _recognition_facts(uses, name_key(sighting.name))
+
+    def read(part: Text, spans: Sequence[Span], found: list[Marked], base: Floats) -> Clues:
+        clues = _mention_clues(part, spans, found, base, sighting.document.date)
+        clues.spellings = tuple(sorted({sighting.keys[at] for at in chosen}))
+        return clues
+
+    clues = read(text, mentions, nearby, facts) if names.max() > _WORTH_READING else _no_name(facts)
+    start, end = sighting.spans[names.argmax()]
+    clues.setting = text.quote(start - _SETTING_REACH, end + _SETTING_REACH)
+    for side in rival_readings(text.folded, text.codes, mentions, uses[chosen], nearby):
+        base = _recognition_facts(uses[chosen][side.indexes], name_key(sighting.name))
+        spans = tuple(mentions[at] for at in side.indexes)
+        rival = read(text.with_codes(side.codes), spans, side.nearby, base)
+        clues.rivals.append(Rival(spans, sentence_around(text.written, spans[0]), rival))
+    return mentions, clues
+
+
+def _no_name(facts: Floats) -> Clues:
+    return Clues(facts, np.empty(0, dtype=TERM), "", np.zeros((1, DIMENSIONS), dtype=np.float16))
+
+
+def _recognition_facts(uses: Floats, key: str) -> Floats:
+    names = name_probability(uses)
+    facts = np.zeros(len(Fact), dtype=np.float32)
+    facts[: len(Use)] = uses[names.argmax()]
+    types = uses[:, : Use.PIECE].sum(0)
+    facts[: Use.PIECE] = types / max(types.sum(), 1e-9) * names.max()
+    facts[Fact.MEAN_NAME_PROBABILITY], facts[Fact.SPANS] = names.mean(), math.log(len(uses))
+    facts[Fact.NAME_SIZE], facts[Fact.NAME_RARITY] = min(len(key), 5), attributes.name_rarity(key)
+    whole = span_keys(to_codes(key), np.array([0]), np.array([len(key)]))
+    facts[Fact.NAME_IN_NEWS] = commonness(whole)[0] / COMMONEST
+    return facts
+
+
+def _mention_clues(
+    text: Text, mentions: Sequence[Span], nearby: list[Marked], facts: Floats, date: str
+) -> Clues:
+    read, folded = mentions[:_MENTIONS_READ], text.folded
+    parts = [roles.role_parts(folded, mention, nearby) for mention in read]
+    extents = [
+        roles.extent(each, mention) for each, mention in zip(parts, read, strict=True) if each
+    ]
+    role_text = "\n".join(folded[start:end] for start, end in extents)
+    windows = [(start - _KEYWORD_REACH, end + _KEYWORD_REACH) for start, end in read[:3]]
+    wide = Excerpt.around(text.codes, [(0, 100), *windows])
+    close = "\n".join(folded[max(start - 9, 0) : end + 9] for start, end in read)
+    following = "\n".join(folded[end : end + 40] for _, end in read)
+
+    facts[Fact.LENGTH] = math.log1p(len(wide.codes))
+    facts[Fact.GENDER] = attributes.gender(role_text + following)
+    facts[Fact.YEAR] = year = attributes.year_written(date, from_codes(wide.codes))
+    facts[Fact.BORN] = attributes.born_by_age(close, year)
+    facts[Fact.ACTS] = any(attributes.ACTS.match(folded, end) for _, end in read)
+    facts[Fact.RANK] = attributes.rank(role_text)
+    view = mention_view(text.codes, mentions)
+    clues = _clues(text, mentions, nearby, list(chain(*parts)), facts, view, wide, is_entry=False)
+    if extents:
+        clues.role = text.quote(*max(extents, key=lambda span: span[1] - span[0]))
+    return clues
+
+
+@lru_cache(maxsize=4096)
+def describe_entry(entry: Entry) -> Clues:
+    text = Text.of(f"{entry.name},{entry.description[:_ENTRY_READ]}")
+    spelled = islice(re.finditer(re.escape(fold(entry.name)), text.folded), 500)
+    mentions = [found.span() for found in spelled]
+    nearby = judge(text.codes, mentions[:1], _ENTRY_TAGGED).nearby
+    description = text.folded[len(entry.name) + 1 :][:_ENTRY_TAGGED]
+    facts = np.zeros(len(Fact), dtype=np.float32)
+    for use, words in _TYPES.items():
+        facts[use] = bool(re.fullmatch(words, fold(entry.type)))
+    facts[Fact.LENGTH] = math.log1p(len(description.replace(fold(entry.name), "")))
+    facts[Fact.GENDER] = attributes.gender(description[:40]) or attributes.gender(description) / 2
+    facts[Fact.BORN], facts[Fact.DIED] = attributes.life(description)
+    facts[Fact.RANK] = attributes.rank(description)
+    view, whole = (
+        entry_view(text.codes, mentions),
+        Excerpt.around(text.codes, [(0, len(text.codes))]),
+    )
+    own = [entity for entity in nearby if entity.start >= len(entry.name)]
+    return _clues(text, mentions, nearby, own, facts, view, whole, is_entry=True)
+
+
+def _clues(
+    text: Text,
+    mentions: Sequence[Span],
+    nearby: list[Marked],
+    own: list[Marked],
+    facts: Floats,
+    view: Excerpt,
+    wide: Excerpt,
+    is_entry: bool,
+) -> Clues:
+    meaning, words, phrases = encode_view(view, is_entry)
+    folded = text.folded
+    given = (roles.given_name(folded, mention) for mention in mentions[:_MENTIONS_READ])
+    named = string_terms(
+        chain(
+            associates.works_and_places(wide),
+            associates.neighbours(folded, nearby, folded[slice(*mentions[0])]),
+            associates.own(folded, own),
+            ((Channel.OWN_GIVEN_NAME, each[1], 1.0, *each.span(1)) for each in given if each),
+        )
+    )
+    limit = _ENTRY_KEYWORDS if is_entry else _DOCUMENT_KEYWORDS
+    keywords = associates.keywords(wide, mentions[:500], limit)
+    terms = np.concatenate([phrases, keywords, strongest(named)])
+    quotes = [text.quote(*word) for word in words]
+    return Clues(facts, terms, written(text.written, terms), meaning, quotes)

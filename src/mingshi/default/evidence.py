@@ -1,0 +1,95 @@
+"""Trace a stage's log-odds back to the words of the document."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+
+import numpy as np
+
+from mingshi.default.clues import CHANNEL_SHIFT, Channel, Clues, Floats
+from mingshi.default.compare import MEANING
+from mingshi.default.perceptron import Features, Perceptron
+from mingshi.records import Evidence
+
+Weighted = tuple[int, str, float]
+
+_SHOWN, _TERMS_TRACED, _LEAST_WEIGHT = 6, 24, 0.05
+_KINDS = (*(channel.name.lower() for channel in Channel), MEANING, "rank")
+_MEANING, _RANK = len(Channel), len(Channel) + 1
+
+
+@cache
+def _kind_of_feature(names: tuple[str, ...]) -> Floats:
+    """Return which kind each feature of agreement or conflict belongs to."""
+    weighs = [name.split()[0] if name.endswith(("match", "conflict")) else "" for name in names]
+    return np.array([[kind == each for each in weighs] for kind in _KINDS], dtype=np.float32)
+
+
+def shares_by_kind(
+    stage: Perceptron, features: Features, rows: Sequence[int], partners: Sequence[int]
+) -> Floats:
+    """Return, for each row and its partner, the log-odds that each kind of evidence added."""
+    shape = np.shape(features[f"{MEANING} match"])
+    cells = np.array(rows), np.array(partners)
+    picked = [np.broadcast_to(features[name], shape)[cells] for name in stage.names]
+    columns = np.array([*picked, np.ones(len(rows))], dtype=np.float32)
+    kinds = _kind_of_feature(tuple(stage.names))
+    shares: Floats = (kinds @ stage.shares(columns, kinds.any(0))).T
+    return shares
+
+
+def trace(own: Clues, partner: Clues, shares: Floats) -> Iterator[Weighted]:
+    """Divide each kind's share among the words that earned it."""
+    keys = own.terms["key"]
+    channels, weights = keys >> CHANNEL_SHIFT, own.terms["weight"].astype(np.float32)
+    _, mine, theirs = np.intersect1d(keys, partner.terms["key"], True, True)
+    products = np.zeros(len(keys), dtype=np.float32)
+    products[mine] = weights[mine] * partner.terms["weight"][theirs]
+    # A conflict matches nothing: it falls on what the document says of the bearer instead.
+    unmatched = np.bincount(channels, products, len(Channel)) == 0
+    products += weights * (unmatched[channels] & (channels >= Channel.OWN_TITLE))
+    gains = shares[channels] * products / (np.bincount(channels, products)[channels] + 1e-9)
+    traced = np.argsort(-np.abs(gains), kind="stable")[
+        : min(_TERMS_TRACED, np.count_nonzero(gains))
+    ]
+    for (start, text), gain in zip(own.quotes(traced.tolist()), gains[traced], strict=True):
+        yield start, text, float(gain)
+
+    whole, *parts = own.meaning.astype(np.float32) @ partner.meaning[0].astype(np.float32)
+    scale = shares[_MEANING] / max(whole, sum(map(abs, parts)), 1e-3)
+    for (start, text), part in zip(own.telling_words, parts, strict=True):
+        yield start, text, float(part * scale) * (whole > 0)
+    if own.role:
+        yield *own.role, float(shares[_RANK])
+
+
+def merged(found: Iterable[Weighted]) -> tuple[Evidence, ...]:
+    """Join overlapping spans, adding their weights, and keep the weightiest."""
+    spans: list[Weighted] = []
+    for start, text, weight in sorted(each for each in found if abs(each[2]) > 0.01):
+        if spans and start < spans[-1][0] + len(spans[-1][1]):
+            first, before, total = spans.pop()
+            start, text, weight = (
+                first,
+                before + text[first + len(before) - start :],
+                total + weight,
+            )
+        spans.append((start, text, weight))
+    spans.sort(key=lambda span: -abs(span[2]))
+    return tuple(
+        Evidence(text, (start, start + len(text)), round(weight, 2))
+        for start, text, weight in spans[:_SHOWN]
+        if abs(weight) >= _LEAST_WEIGHT and any(map(str.isalnum, text))
+    )
+
+
+def portrait(members: Sequence[Clues]) -> str:
+    """Describe a cluster by its commonest roles and its most telling words."""
+    roles = Counter(" ".join(each.role.text.split()) for each in members if each.role)
+    chosen: list[str] = []
+    for role in sorted(roles, key=lambda role: (-roles[role] * len(role), role)):
+        if len(chosen) < 2 and not any(role in other or other in role for other in chosen):
+            chosen.append(role)
+    words = Counter(word for each in members for _, word in each.telling_words)
+    others = [word for word, _ in words.most_common(12) if word not in "".join(chosen)]
+    return "；".join(filter(None, [*chosen, "、".join(others[:5])]))

@@ -1,0 +1,43 @@
+"""From a document's probabilities to its label, and whether a person should look."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mingshi.default.clues import Floats
+from mingshi.default.joint import OTHER, OUT
+
+DEFAULT_THRESHOLD = 0.4
+_SURE_FROM = 0.7
+# Missing a true hit costs far more than looking at a false one.
+_HIT_POSSIBLE_FROM = 0.08
+_CANDIDATES_SHOWN, _LEAST_SHOWN = 5, 0.005
+
+
+class Verdict(NamedTuple):
+    """Outcomes are an entry's position, `OUT` or `OTHER`."""
+
+    outcome: int
+    probability: float
+    review: bool
+    ranking: list[tuple[int, float]]
+
+
+def verdict(links: Floats, is_name: float, threshold: float, blank_entry: bool) -> Verdict:
+    """`links` are the entries' probabilities if the string is a name."""
+    hit = is_name * float(links.sum())
+    # Other and Out come last, so that their constants index them.
+    chances = np.append(is_name * links.astype(np.float64), [1 - is_name, max(is_name - hit, 0)])
+    best = int(links.argmax()) if len(links) else None
+    if best is not None and chances[best] >= max(threshold, 1e-6):
+        outcome = best
+    else:
+        outcome = OUT if is_name >= 0.5 else OTHER
+    review = chances[outcome] < _SURE_FROM or (outcome < 0 and hit >= _HIT_POSSIBLE_FROM)
+    # An entry that is only a name cannot tell anyone apart from itself.
+    review = review or (blank_entry and outcome != OTHER)
+    order = np.argsort(-chances, kind="stable")[:_CANDIDATES_SHOWN].tolist()
+    outcomes = [at if at < len(links) else at - len(chances) for at in order]
+    shown = [at for rank, at in enumerate(outcomes) if rank < 2 or chances[at] >= _LEAST_SHOWN]
+    ranking = [(at, round(float(chances[at]), 4)) for at in shown]
+    return Verdict(outcome, float(chances[outcome]), bool(review), ranking)

@@ -1,0 +1,42 @@
+"""Pieces of a text, joined, that remember where each character came from."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mingshi.records import Span
+from mingshi.text.fold import Codes
+
+
+class Excerpt(NamedTuple):
+    """`offsets` rise strictly."""
+
+    codes: Codes
+    offsets: NDArray[np.int64]
+
+    @staticmethod
+    def around(folded: Codes, windows: Iterable[Span]) -> "Excerpt":
+        """Join the windows, with a line break wherever text is left out."""
+        merged: list[list[int]] = []
+        for start, end in sorted(windows):
+            start, end = max(start, 0), min(end, len(folded))
+            if merged and start <= merged[-1][1] + 1:
+                merged[-1][1] = max(end, merged[-1][1])
+            else:
+                merged.append([start, end])
+        offsets = np.concatenate([np.arange(start, end + 1) for start, end in merged])[:-1]
+        codes = folded[offsets]
+        codes[offsets.searchsorted([end for _, end in merged[:-1]])] = ord("\n")
+        return Excerpt(codes, offsets)
+
+    def only(self, kept: NDArray[np.bool_]) -> "Excerpt":
+        return Excerpt(self.codes[kept], self.offsets[kept])
+
+    def locate(self, spans: Iterable[Span]) -> list[Span]:
+        """Return where spans of the text lie in the excerpt; one that is left out is empty."""
+        return [(start, end) for start, end in self.offsets.searchsorted(list(spans)).tolist()]
+
+    def original(self, start: int, end: int) -> Span:
+        return int(self.offsets[start]), int(self.offsets[end - 1]) + 1

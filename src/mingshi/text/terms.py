@@ -1,0 +1,47 @@
+"""Numbers that stand for strings, and how rare each string is in the news."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mingshi.text.fold import Codes
+from mingshi.weights import WEIGHTS
+
+Keys = NDArray[np.int64]
+
+RARITY_SLOTS = 4_194_301
+# The table holds twice the base-2 logarithm of the number of articles, out of about 100,000.
+COMMONEST = 34
+
+
+def mix(first: Any, second: Any, middle: Any, last: Any, size: Any) -> Any:
+    """Hash a string from four of its characters, given as NumPy arrays or PyTorch tensors."""
+    return ((first * 40_009 + second) * 40_013 + middle) * 1_000_003 + last * 17 + size
+
+
+def span_keys(codes: Codes, starts: Any, ends: Any) -> Keys:
+    """Return a key for each span. Spans of up to four characters are hashed whole."""
+    places = [starts, np.minimum(starts + 1, ends - 1), np.maximum(ends - 2, starts), ends - 1]
+    first, second, middle, last = codes[np.array(places)].astype(np.int64)
+    keys: Keys = mix(first, second, middle, last, ends - starts)
+    return keys
+
+
+def gram_keys(codes: Any, size: int) -> Any:
+    """Return the key of the two or three characters that start at each position."""
+    count = codes.shape[-1] - size + 1
+    first, second, middle, last = (codes[..., at : at + count] for at in (0, 1, size - 2, size - 1))
+    return mix(first, second, middle, last, size)
+
+
+@cache
+def commonness_table() -> NDArray[np.uint8]:
+    table: NDArray[np.uint8] = np.load(WEIGHTS / "commonness.npz")["table"]
+    return table
+
+
+def commonness(keys: Keys) -> NDArray[np.uint8]:
+    """Return 0 for a string that the news hardly has, and up to `COMMONEST`."""
+    return commonness_table()[keys % RARITY_SLOTS]

@@ -1,0 +1,1 @@
+"""The combination of evidence, fitted to labelled names and to names made up by merging people."""

@@ -1,0 +1,37 @@
+"""Count in how many news articles each word, and each run of two or three characters, occurs.
+
+python -m training.commonness DATA
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from mingshi.text.fold import fold_codes, from_codes
+from mingshi.text.terms import COMMONEST, RARITY_SLOTS, gram_keys, span_keys
+from mingshi.text.words import word_bounds
+from mingshi.weights import WEIGHTS
+from training.corpus import news
+
+# Rarer strings would fill the table with collisions.
+_FEWEST_ARTICLES = 8
+
+
+def build(data: Path) -> np.ndarray:
+    found = []
+    for article in news(data):
+        codes = fold_codes(article["text"] + "\n\n")
+        grams = [gram_keys(codes.astype(np.int64), size) for size in (2, 3)]
+        keys = np.sort(np.concatenate([*grams, span_keys(codes, *word_bounds(from_codes(codes)))]))
+        found.append(keys[np.r_[True, keys[1:] != keys[:-1]]])
+    keys, counts = np.unique(np.concatenate(found), return_counts=True)
+    often = counts >= _FEWEST_ARTICLES
+    levels = np.minimum(2 * np.log2(counts[often]), COMMONEST).astype(np.uint8)
+    table = np.zeros(RARITY_SLOTS, dtype=np.uint8)
+    np.maximum.at(table, keys[often] % RARITY_SLOTS, levels)
+    return table
+
+
+if __name__ == "__main__":
+    np.savez_compressed(WEIGHTS / "commonness.npz", table=build(Path(sys.argv[1])))
