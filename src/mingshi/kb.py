@@ -1,5 +1,6 @@
 """The knowledge base: entries, and the spellings that lead to them."""
 
+import copy
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
@@ -84,6 +85,12 @@ class KnowledgeBase:
         from mingshi.formats import entries_from_records
 
         return cls(entries_from_records(rows))
+
+    def without_entries(self) -> "KnowledgeBase":
+        """Return a light copy that knows every spelling and its group, but has no candidates."""
+        light = copy.copy(self)
+        light.entries, light._by_key = [], {}
+        return light
 
     def __len__(self) -> int:
         return len(self.entries)

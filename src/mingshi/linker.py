@@ -1,20 +1,30 @@
 """The flow of data: find names, describe each sighting, group by name, resolve."""
 
+import copy
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
 from mingshi.engine import Engine, Profile, Sighting
 from mingshi.errors import MingshiError
+from mingshi.formats.documents import Reading
 from mingshi.kb import KnowledgeBase
+from mingshi.parallel.blas import one_thread
+from mingshi.parallel.pieces import bundled, stream
+from mingshi.parallel.workers import Workers
 from mingshi.recognize.finder import Finder
-from mingshi.records import OTHER, OUT, Decision, Document, Link, Span
+from mingshi.records import OTHER, OUT, Decision, Document, Entry, Link, Span
 from mingshi.text.fold import name_key
 
 T = TypeVar("T")
-_BATCH = 64
+Documents = Iterable[str | Document] | str | Document
+Groups = dict[str, list[Profile[Any]]]
+Name = tuple[list[Profile[Any]], list[Entry]]
+# Profiles and entries enough to be worth a call to another process.
+_BUNDLE_SIZE = 30
 
 
 class Linker:
@@ -44,36 +54,80 @@ class Linker:
         self.engine = engine
         self._finder: Finder | None = None
         if names:
-            self._finder = self._finder_of(names)
+            self._finder = Finder(self._spellings_of(names))
         elif kb is not None:
             self._finder = Finder(kb.spellings())
 
-    def link(self, documents: Iterable[str | Document] | str | Document) -> list[Link]:
-        """Return a row for each document and name, in order of document id and name."""
-        groups: dict[str, list[Profile[Any]]] = {}
-        for batch in batched(as_documents(documents), _BATCH):
-            for profile in self.describe(batch):
-                groups.setdefault(name_key(profile.name), []).append(profile)
-        links = [link for profiles in groups.values() for link in self.resolve(profiles)]
+    def link(
+        self, documents: Documents, *, jobs: int | Workers = 1, scheduler: str | None = None
+    ) -> list[Link]:
+        """Return a row for each document and name, in order of document id and name.
+
+        The work is shared between `jobs` processes, or done by the Dask cluster at `scheduler`.
+        Neither changes the rows. Workers read the files of `read_documents` themselves.
+        """
+        if isinstance(documents, Reading):
+            documents.refuse_shared_ids()
+        else:
+            documents = as_documents(documents)
+        if scheduler is not None:
+            from mingshi.parallel.cluster import link_on_cluster
+
+            links = link_on_cluster(self, documents, scheduler)
+        else:
+            with Workers.of(jobs) as workers:
+                links = self._link_with(workers, documents)
         return sorted(links, key=lambda link: (link.doc, link.name, link.bearer))
+
+    def _link_with(self, workers: Workers, documents: Iterable[Document]) -> list[Link]:
+        groups = self.group(stream(self.without_entries().describe, documents, workers))
+        names = [(profiles, self.kb.candidates(key)) for key, profiles in groups.items()]
+        names.sort(key=_size, reverse=True)  # So that all processes end together.
+        bundles = list(bundled(names, _size, _BUNDLE_SIZE))
+        resolver = Linker(engine=self.engine)  # It needs no KB, so none is sent.
+        return list(chain.from_iterable(workers.map(resolver.resolve_all, bundles)))
+
+    def without_entries(self) -> "Linker":
+        """Return a copy to send to other processes. It resolves only with the entries given."""
+        light = copy.copy(self)
+        light.kb = self.kb.without_entries()
+        return light
 
     def describe(self, documents: Sequence[Document]) -> list[Profile[Any]]:
         """Step one: profile each name in each document, regardless of the other documents."""
-        return self.engine.describe([each for doc in documents for each in self.sightings(doc)])
+        sightings = [each for document in documents for each in self.sightings(document)]
+        if not sightings:
+            return []
+        with one_thread():
+            return self.engine.describe(sightings)
+
+    @staticmethod
+    def group(profiles: Iterable[Profile[Any]]) -> Groups:
+        """Between the steps: gather profiles by their name's key."""
+        groups: Groups = {}
+        for profile in profiles:
+            groups.setdefault(name_key(profile.name), []).append(profile)
+        return groups
 
     def resolve(
-        self, profiles: Sequence[Profile[Any]], decisions: Sequence[Decision] = ()
+        self,
+        profiles: Sequence[Profile[Any]],
+        decisions: Sequence[Decision] = (),
+        *,
+        entries: Sequence[Entry] | None = None,
     ) -> list[Link]:
-        """Step two: link and cluster the profiles whose names share a `name_key`."""
-        profiles = sorted(profiles, key=lambda profile: profile.doc)
-        by_document = {profile.doc: profile for profile in profiles}
+        """Step two: link and cluster one group. Of a repeated document, the first counts."""
+        by_document = {profile.doc: profile for profile in reversed(profiles)}
+        profiles = [by_document[doc] for doc in sorted(by_document)]
         name = min(profile.name for profile in profiles)
-        entries = self.kb.candidates(name)
+        entries = self.kb.candidates(name) if entries is None else entries
+        with one_thread():
+            resolved = self.engine.resolve(profiles, entries, decisions)
         descriptions = {entry.id: entry.description for entry in entries}
         rulings = {(decision.doc, decision.bearer): decision for decision in decisions}
         numbers: dict[str, int] = {}
         links = []
-        for link in self.engine.resolve(profiles, entries, decisions):
+        for link in resolved:
             if ruling := rulings.get((link.doc, link.bearer)):
                 link = _ruled(by_document[link.doc], link, ruling)
             label, description = OTHER, ""
@@ -85,16 +139,22 @@ class Linker:
             links.append(replace(link, name=name, label=label, description=description))
         return links
 
+    def resolve_all(self, names: Iterable[Name]) -> list[Link]:
+        return [row for group, entries in names for row in self.resolve(group, entries=entries)]
+
     def sightings(self, document: Document) -> list[Sighting]:
         """Return where the document spells each name that it is asked about."""
         found: dict[str, list[tuple[Span, str]]] = {}
         if document.about is not None:
-            finder = self._finder_of([document.about])
+            finder = _shared_finder(tuple(self._spellings_of([document.about]).items()))
             found[self.kb.group_name(document.about)] = []
         else:
-            finder = self._finder or self._finder_of(self._persons(document))
+            finder = self._finder or Finder(self._spellings_of(self._persons(document)))
+        names: dict[str, str] = {}
         for key, span in finder.find(document.body):
-            found.setdefault(self.kb.group_name(finder.spelling(key)), []).append((span, key))
+            if key not in names:
+                names[key] = self.kb.group_name(finder.spelling(key))
+            found.setdefault(names[key], []).append((span, key))
         return [_sighting(document, name, places) for name, places in found.items()]
 
     def _persons(self, document: Document) -> list[str]:
@@ -103,14 +163,19 @@ class Linker:
         # A bare surname, as in 王某 or 李总, does not tell people apart.
         return sorted({name for name in names if len(name_key(name)) > 1}, reverse=True)
 
-    def _finder_of(self, names: Iterable[str]) -> Finder:
+    def _spellings_of(self, names: Iterable[str]) -> dict[str, str]:
         known = self.kb.spellings()
         spellings = {}
         for name in names:
             if not name_key(name):
                 raise MingshiError(f"{name!r} is not a name")
             spellings.update({key: known.get(key, name) for key in self.kb.group_keys(name)})
-        return Finder(spellings)
+        return spellings
+
+
+@lru_cache(maxsize=256)
+def _shared_finder(spellings: tuple[tuple[str, str], ...]) -> Finder:
+    return Finder(dict(spellings))
 
 
 def load_engine(
@@ -138,11 +203,10 @@ def load_engine(
     return TemplateEngine(known_names, threshold=threshold)
 
 
-def as_documents(items: Iterable[str | Document] | str | Document) -> Iterator[Document]:
+def as_documents(items: Documents) -> Iterator[Document]:
     """Yield each document once: a repeat is dropped, and an id with two texts refused."""
     texts: dict[str, int] = {}
-    for item in [items] if isinstance(items, str | Document) else items:
-        document = Document(item) if isinstance(item, str) else item
+    for document in each_document(items):
         digest = hash(document.body)
         if document.id not in texts:
             texts[document.id] = digest
@@ -151,10 +215,20 @@ def as_documents(items: Iterable[str | Document] | str | Document) -> Iterator[D
             raise MingshiError(f"two different documents have the id {document.id!r}")
 
 
+def each_document(items: Documents) -> Iterator[Document]:
+    for item in [items] if isinstance(items, str | Document) else items:
+        yield Document(item) if isinstance(item, str) else item
+
+
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
     iterator = iter(items)
     while batch := list(islice(iterator, size)):
         yield batch
+
+
+def _size(name: Name) -> int:
+    profiles, entries = name
+    return len(profiles) + len(entries)
 
 
 def _sighting(document: Document, name: str, places: list[tuple[Span, str]]) -> Sighting:

@@ -115,6 +115,10 @@ def test_the_kb_and_the_output_are_no_documents(run):
         ("link news --encoding nope", "no encoding is called"),
         ("link news --column body=x", "'body' is none of"),
         ("link news --engine nope", "no engine is called"),
+        ("link --store nowhere.db -o out.csv", "nowhere.db: no such store"),
+        ("link --store kb.csv -o out.csv", "kb.csv: "),
+        ("link news --store a.db --scheduler=", "give --store or --scheduler"),
+        ("link news --scheduler=", "address is empty"),
     ],
 )
 def test_bad_input_gives_one_line_and_loses_nothing(run, command, message):
@@ -125,6 +129,34 @@ def test_bad_input_gives_one_line_and_loses_nothing(run, command, message):
     status, out, [line] = run(command)
     assert (status, out, Path("out.csv").read_text()) == (1, "", "old")
     assert message in line
+
+
+def test_a_store_remembers_its_kb_and_options(run):
+    first = run("link news --kb kb.csv --engine template --threshold 0.2 --alone --store work.db")
+    assert "only the default engine" in first.err[0]
+    first = run("link news --kb kb.csv --engine template --threshold 0.2 --store work.db")
+    write("b.txt", "昨天，" + TEXT)
+    second = run("link b.txt --store work.db")
+    assert [[row["doc"] for row in each.rows] for each in (first, second)] == [["a"], ["b"]]
+    whole = run("link --store work.db", stdin="陈立舟不该被读到。")
+    assert whole.rows == run("link news b.txt --kb kb.csv --engine template --threshold 0.2").rows
+    assert whole.err[0].startswith("2 rows")
+
+
+def test_a_kb_without_documents_updates_the_store(run):
+    run("link news --kb kb.csv --store work.db")
+    write("kb.csv", KB + "05,青澜海鸥队,足球俱乐部\n")
+    for command in ("link --kb kb.csv --store work.db", "link --store work.db"):
+        assert {row["name"] for row in run(command).rows} == {"陈立舟", "青澜海鸥队"}
+
+
+def test_a_store_is_no_document_and_no_output(run):
+    for _ in range(2):
+        refused = run("link news --store news/work.json -o news/work.json")
+        assert "is also an input" in refused.err[0]
+        assert run("link news --kb kb.csv --store news/work.json").status == 0
+    assert run("link --store news/work.json -o news/work.json").status == 1
+    assert len(run("link --store news/work.json").rows) == 1
 
 
 def test_an_html_report(run):

@@ -7,7 +7,7 @@ import pytest
 import xlsxwriter
 
 from mingshi import MingshiError, limits
-from mingshi.formats import entries_from_records, list_parts, read_part
+from mingshi.formats import Tally, entries_from_records, read_documents
 
 # Reads a file with 2 GB of address space and 20 s of processor time at most.
 CAPPED = """
@@ -81,7 +81,8 @@ def test_input_past_a_limit_is_refused_under_a_cap(tmp_path, reader, name, write
 
 def test_a_file_of_nothing_but_bad_rows_is_given_up(tmp_path):
     (tmp_path / "a.jsonl").write_text("x\n" * 2 * limits.BAD_ROWS)
-    _, tally = read_part(*list_parts(tmp_path))
+    tally = Tally()
+    assert not list(read_documents(tmp_path, tally=tally))
     assert len(tally.problems) == limits.BAD_ROWS + 1
     assert tally.problems[-1].endswith("the rest was not read")
 

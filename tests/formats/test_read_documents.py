@@ -9,7 +9,8 @@ import pytest
 import xlsxwriter
 
 from mingshi import Document, MingshiError
-from mingshi.formats import Tally, list_parts, read_documents, read_part
+from mingshi.formats import Tally, list_parts, read_documents
+from mingshi.formats.documents import Receipt
 
 TEXT = "球队的前锋陈立舟攻入两球，帮助主队获得了这场比赛。"
 
@@ -113,9 +114,9 @@ def test_parts_of_any_size_give_the_same_documents_and_lines(tmp_path, part_byte
     make(tmp_path, {"a.jsonl": "\r\n".join(lines).encode(encoding)})
     ids, total = [], Tally()
     for part in pickle.loads(pickle.dumps(list_parts(tmp_path, part_bytes=part_bytes))):
-        documents, tally = read_part(part)
-        ids += [each.id for each in documents if each.text == TEXT]
-        total += tally
+        receipt = Receipt(part)
+        ids += [each.id for each in receipt.read() if each.text == TEXT]
+        total += receipt.tally
     assert (ids, total.read) == (list("01234678"), 8)
     assert len(total.problems) == 1
     assert "a.jsonl, line 6: not valid JSON" in total.problems[0]
@@ -133,7 +134,7 @@ def test_the_encoding_of_a_long_file_is_judged_by_whole_characters(tmp_path, enc
 def test_parquet_is_divided_by_row_group(tmp_path):
     table = pa.table({"id": range(6), "text": [TEXT] * 6, "on": [datetime.date(2024, 3, 5)] * 6})
     pq.write_table(table, tmp_path / "a.parquet", row_group_size=2)
-    parts = [read_part(part)[0] for part in list_parts(tmp_path, part_bytes=1)]
+    parts = [list(Receipt(part).read()) for part in list_parts(tmp_path, part_bytes=1)]
     assert [[each.id for each in part] for part in parts] == [["0", "1"], ["2", "3"], ["4", "5"]]
     assert parts[0][0].columns == {"on": "2024-03-05"}
 

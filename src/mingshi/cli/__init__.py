@@ -16,6 +16,7 @@ from mingshi.cli.tag import tag
 from mingshi.cli.text import text
 from mingshi.cli.train import train
 from mingshi.errors import MingshiError, MingshiWarning
+from mingshi.parallel.blas import start_no_threads
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -47,6 +48,7 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    start_no_threads()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # The terminal may not be UTF-8.

@@ -1,7 +1,9 @@
 """What the commands that read documents share: early checks, progress and the closing counts."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -11,16 +13,21 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedCo
 
 from mingshi.cli.messages import count, say
 from mingshi.errors import MingshiError
-from mingshi.formats import Tally, list_parts, stream_part
+from mingshi.formats import Part, Reading, Tally, list_parts
 from mingshi.formats.files import STDIN
 from mingshi.formats.target import destination, partial_name
-from mingshi.records import Document
+from mingshi.parallel.workers import Workers, cores
 
 INCOMPLETE = 3
 _NAMED_CLUTTER = 5
+# With less input than this for each, the work would be over before a worker is ready.
+_BYTES_PER_JOB = 150_000
+# Every worker holds the KB's names, so a large KB gets fewer workers.
+_KB_BYTES_IN_ALL = 300_000_000
+_ENGINE_MODULES = {"default": "mingshi.default.engine", "template": "mingshi.template"}
 
 
-class Job:
+class Job(Reading):
     """One pass over DOCS. As a context manager, it shows a progress bar on a terminal."""
 
     def __init__(
@@ -29,6 +36,7 @@ class Job:
         output: Path | None,
         *,
         kb: Path | None = None,
+        store: Path | None = None,
         progress: bool = True,
         **options: Any,
     ) -> None:
@@ -36,15 +44,16 @@ class Job:
             raise MingshiError("name the documents to read, or pipe them in")
         docs = docs or [STDIN]
         outputs = [output, partial_name(output)] if output and output.name else []
-        self.parts = list_parts(docs, exclude=[*outputs, *filter(None, [kb])], **options)
+        stored = [f"{store}{ending}" for ending in ("", "-wal", "-shm")] if store else []
         self.tally = Tally()
+        exclude = [*outputs, *map(Path, stored), *filter(None, [kb])]
+        super().__init__(list_parts(docs, exclude=exclude, **options), self.tally)
+        self._kb = kb
         self._label = ", ".join(docs)
         self._output = output
         self._had_result = False
-        if output and output.is_file():
-            inputs = [source.path for part in self.parts for source in part.sources]
-            if any(path.exists() and output.samefile(path) for path in filter(None, [kb, *inputs])):
-                raise MingshiError(f"{output}: is also an input; write to another file")
+        sources = (source.path for part in self.parts for source in part.sources)
+        check_not_input(output, sources)
         self._progress = Progress(
             "{task.description}",
             BarColumn(),
@@ -55,6 +64,8 @@ class Job:
             redirect_stdout=False,
             disable=not (progress and sys.stderr.isatty()),
         )
+        # One part, such as a compressed file, gives no measure of how far the work is.
+        self._task = self._progress.add_task("Reading", total=self.size if self.parts[1:] else None)
 
     def __enter__(self) -> "Job":
         self._progress.start()
@@ -63,19 +74,27 @@ class Job:
     def __exit__(self, *error: object) -> None:
         self._progress.stop()
 
-    def documents(self, *, unique_ids: bool = False) -> Iterator[Document]:
-        """Stream the documents. Only `unique_ids` makes memory grow with their number."""
-        # One part, such as a compressed file, gives no measure of how far the work is.
-        total = sum(part.size for part in self.parts) if len(self.parts) > 1 else None
-        task = self._progress.add_task("Reading", total=total)
-        seen: dict[str, int] | None = {} if unique_ids else None
-        for part in self.parts:
-            for document in stream_part(part, self.tally, seen):
-                yield document
-                if self.tally.read % 64 == 0:
-                    self._progress.update(task, description=count(self.tally.read, "document"))
-            self._progress.advance(task, part.size)
-        self._progress.remove_task(task)
+    def documents(self, *, unique_ids: bool = False) -> "Job":
+        if unique_ids:
+            self.refuse_shared_ids()
+        return self
+
+    def start_workers(self, jobs: int | None, engine: str | None) -> Workers:
+        """They import the engine while this process does, and reads the KB."""
+        if jobs is None:
+            kb_bytes = self._kb.stat().st_size if self._kb and self._kb.is_file() else 0
+            affordable = max(_KB_BYTES_IN_ALL // (kb_bytes + 1), 2)
+            jobs = max(min(cores(), self.size // _BYTES_PER_JOB, affordable), 1)
+        module = _ENGINE_MODULES.get(engine or "default")
+        return Workers(jobs, partial(import_module, module) if module else None)
+
+    def advance(self, part: Part) -> None:
+        read = count(self.tally.read, "document")
+        self._progress.update(self._task, advance=part.size, description=read)
+
+    def close(self) -> None:
+        super().close()
+        self._progress.update(self._task, visible=False)
         self._progress.add_task("Finishing", total=None)
         if not self.tally.read:
             first, *others = self.tally.problems or [f"{self._label}: holds no documents"]
@@ -103,3 +122,13 @@ class Job:
         say("; ".join((read, *counts)))
         if tally.problems:
             raise typer.Exit(INCOMPLETE)
+
+
+def check_not_input(output: Path | None, inputs: Iterable[Path | None]) -> None:
+    """An input may be a store that the run is about to make."""
+    if output is None:
+        return
+    exists, place = output.is_file(), output.absolute()
+    for path in filter(None, inputs):
+        if output.samefile(path) if exists and path.exists() else path.absolute() == place:
+            raise MingshiError(f"{output}: is also an input; write to another file")

@@ -1,12 +1,17 @@
 """`mingshi link`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import mingshi
 from mingshi.cli import options
-from mingshi.cli.messages import count
+from mingshi.cli.messages import count, say
+from mingshi.errors import MingshiError
+
+if TYPE_CHECKING:
+    from mingshi import KnowledgeBase, Link
 
 
 def link(
@@ -26,11 +31,15 @@ def link(
         typer.Option("--name", metavar="NAME", help="This name only; needs no KB. Repeatable."),
     ] = None,
     name_per_folder: options.NamePerFolder = False,
-    engine: options.EngineName = "default",
+    engine: Annotated[
+        str | None, typer.Option(metavar="NAME", help="default, or template: the 2012 system.")
+    ] = None,
     model: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A folder that `mingshi train` wrote.")
     ] = None,
-    alone: Annotated[bool, typer.Option("--alone", help="Judge each document by itself.")] = False,
+    alone: Annotated[
+        bool | None, typer.Option("--alone/--together", help="Judge each document by itself.")
+    ] = None,
     threshold: Annotated[
         float | None,
         typer.Option(
@@ -40,6 +49,19 @@ def link(
             help="Link from this probability: lower keeps more true hits, "
             "higher clears more false ones.",
         ),
+    ] = None,
+    store: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Add to this store, which remembers the KB and options. "
+            "With no DOCS, give all its rows.",
+        ),
+    ] = None,
+    jobs: options.Jobs = None,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Work on this Dask cluster: tcp://HOST:PORT."),
     ] = None,
     encoding: options.Encoding = None,
     input_format: options.InputFormat = None,
@@ -51,39 +73,71 @@ def link(
     The answer is an entry of the knowledge base, someone outside it (Out_n), or no name at all
     (Other). With neither --kb nor --name, every person is found and sorted into people.
     """
-    from mingshi import KnowledgeBase, Linker
-    from mingshi.cli.job import Job
+    from mingshi.cli.job import Job, check_not_input
     from mingshi.formats import check_output, write_links
-    from mingshi.formats.entries import never_matching
     from mingshi.formats.files import from_system
 
+    if store and scheduler is not None:
+        raise MingshiError("a store is filled on one machine: give --store or --scheduler")
     output, format = check_output(output, format)
+    check_not_input(output, [kb, store])
+    chosen = {"engine": engine, "model": model, "alone": alone, "threshold": threshold}
+    given: dict[str, Any] = {option: value for option, value in chosen.items() if value is not None}
+    if names:
+        given["names"] = [from_system(name) for name in names]
+
+    if store and not docs:
+        entries = _read_kb(kb, encoding, kb_columns)
+        links = _whole_store(store, entries, given, jobs or 1)
+        write_links(links, output, format)
+        say("; ".join(_counts(entries, links)))
+        return
+
     job = Job(
         docs,
         output,
         kb=kb,
+        store=store,
         name_per_folder=name_per_folder,
         encoding=encoding,
         format=input_format,
         columns=options.parse_columns(columns),
     )
-    counts = []
-    with job:
-        entries = None
-        if kb is not None:
-            headers = options.parse_columns(kb_columns)
-            entries = KnowledgeBase.read(kb, encoding=encoding, columns=headers)
-            never = len(never_matching(entries))
-            counts.append(f"{count(len(entries), 'entry', 'entries')}, {never:,} never matching")
-        linker = Linker(
-            entries,
-            engine=engine,
-            names=map(from_system, names or ()),
-            model=model,
-            alone=alone,
-            threshold=threshold,
-        )
-        links = linker.link(job.documents(unique_ids=True))
+    with job.start_workers(jobs if scheduler is None else 1, engine) as workers, job:
+        entries, documents = _read_kb(kb, encoding, kb_columns), job.documents(unique_ids=True)
+        if store:
+            links = mingshi.Store(store).add(documents, entries, jobs=workers, **given)
+        else:
+            linker = mingshi.Linker(entries, **given)
+            links = linker.link(documents, jobs=workers, scheduler=scheduler)
     write_links(links, output, format, tally=job.tally)
-    review = sum(link.review for link in links)
-    job.finish(*counts, f"{count(len(links), 'row')}, {review:,} to review")
+    job.finish(*_counts(entries, links))
+
+
+def _read_kb(
+    path: Path | None, encoding: str | None, columns: list[str] | None
+) -> "KnowledgeBase | None":
+    if path is None:
+        return None
+    return mingshi.KnowledgeBase.read(
+        path, encoding=encoding, columns=options.parse_columns(columns)
+    )
+
+
+def _whole_store(
+    path: Path, kb: "KnowledgeBase | None", given: dict[str, Any], jobs: int
+) -> "list[Link]":
+    store = mingshi.Store(path, create=kb is not None)
+    if kb is not None or given:
+        store.add(kb=kb, jobs=jobs, **given)
+    return store.links()
+
+
+def _counts(kb: "KnowledgeBase | None", links: "list[Link]") -> list[str]:
+    from mingshi.formats.entries import never_matching
+
+    rows = f"{count(len(links), 'row')}, {sum(link.review for link in links):,} to review"
+    if kb is None:
+        return [rows]
+    never = len(never_matching(kb))
+    return [f"{count(len(kb), 'entry', 'entries')}, {never:,} never matching", rows]

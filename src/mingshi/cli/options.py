@@ -36,6 +36,14 @@ EngineName = Annotated[
     str,
     typer.Option("--engine", metavar="NAME", help="default, or template: the 2012 system."),
 ]
+Jobs = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N",
+        min=1,
+        help="Work in this many processes. Otherwise every core is used, if the input is large.",
+    ),
+]
 Encoding = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="Overrule the detected encoding: gb18030, big5, utf-16..."),

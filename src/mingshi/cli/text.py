@@ -32,5 +32,5 @@ def text(
         format=input_format,
         columns=options.parse_columns(columns),
     ) as job:
-        write_texts(job.documents(), output, tally=job.tally)
+        write_texts(job, output, tally=job.tally)
     job.finish()

@@ -1,8 +1,10 @@
 """Read documents, and keep count of what could not be read."""
 
 import warnings
+import zlib
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mingshi import limits
@@ -39,20 +41,77 @@ class Tally:
         return self
 
 
-def read_documents(
-    paths: StrPath | Iterable[StrPath], *, tally: Tally | None = None, **options: Any
-) -> Iterator[Document]:
-    """Stream the documents of files, folders and patterns, with the options of `list_parts`.
+@dataclass(slots=True)
+class Receipt:
+    """What reading one part apart from the others met with. `seen` holds each id's checksum."""
+
+    part: Part
+    tally: Tally = field(default_factory=Tally)
+    seen: dict[str, int] | None = None
+
+    def read(self) -> Iterator[Document]:
+        self.seen = {} if self.part.unique_ids else None
+        return stream_part(self.part, self.tally, self.seen)
+
+
+class Reading:
+    """The documents of some parts. Iterate over them, or have others read parts and `settle`.
 
     Unreadable input raises `MingshiError`, unless there is a `tally` to note it in.
     """
-    parts = list_parts(paths, **options)
-    return (document for part in parts for document in stream_part(part, tally))
+
+    def __init__(self, parts: list[Part], tally: Tally | None = None) -> None:
+        self.parts, self._tally = parts, tally
+        self._seen: dict[str, int] = {}
+
+    @property
+    def size(self) -> int:
+        return sum(part.size for part in self.parts)
+
+    def __iter__(self) -> Iterator[Document]:
+        yield from self.read(self.parts)
+        self.close()
+
+    def refuse_shared_ids(self) -> None:
+        """Refuse one id for two texts. This makes memory grow with the number of documents."""
+        self.parts = [replace(part, unique_ids=True) for part in self.parts]
+
+    def read(self, parts: Iterable[Part]) -> Iterator[Document]:
+        for part in parts:
+            yield from stream_part(part, self._tally, self._seen if part.unique_ids else None)
+            self.advance(part)
+
+    def settle(self, receipt: Receipt) -> None:
+        """Account for a part as if it had been read here. Receipts come in order."""
+        part, tally, seen = receipt.part, receipt.tally, receipt.seen or {}
+        if repeats := seen.keys() & self._seen.keys():
+            if clashes := [doc for doc in repeats if seen[doc] != self._seen[doc]]:
+                deque(stream_part(part, Tally(), self._seen), 0)  # Raises, and names the line.
+                raise MingshiError(f"two different documents have the id {min(clashes)!r}")
+            tally.repeated += len(repeats)
+        self._seen.update(seen)
+        if self._tally is not None:
+            self._tally += tally
+        else:
+            for message in tally.ignored[len(part.ignored) :]:
+                _report(message, True, None)
+            for message in tally.problems:
+                _report(message, False, None)
+        self.advance(part)
+
+    def advance(self, part: Part) -> None:
+        """Called after each part."""
+
+    def close(self) -> None:
+        """Called after the last part."""
+        self._seen = {}
 
 
-def read_part(part: Part) -> tuple[list[Document], Tally]:
-    tally = Tally()
-    return list(stream_part(part, tally)), tally
+def read_documents(
+    paths: StrPath | Iterable[StrPath], *, tally: Tally | None = None, **options: Any
+) -> Reading:
+    """Stream the documents of files, folders and patterns, with the options of `list_parts`."""
+    return Reading(list_parts(paths, **options), tally)
 
 
 def stream_part(
@@ -74,7 +133,9 @@ def stream_part(
             counts.empty += not body or body.isspace()
             if seen is not None:
                 counts.repeated += item.id in seen
-                if seen.setdefault(item.id, hash(body)) != hash(body):
+                # Unlike `hash`, this is the same in every process.
+                checksum = zlib.crc32(body.encode("utf-16", "surrogatepass"))
+                if seen.setdefault(item.id, checksum) != checksum:
                     cause = f"another document already has the id {item.id!r}"
                     raise MingshiError(_locate(source, unit, number, cause))
             yield item

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from mingshi.errors import MingshiError
-from mingshi.formats import jsonl, parquet
+from mingshi.formats import jsonl, parquet, registry
 from mingshi.formats.files import File, StrPath, document_ids, find_files, from_system
 from mingshi.formats.source import Source, check_encoding, plain_errors
 
-PART_BYTES = 4_000_000
+# Parts follow from the input alone, so that no message depends on how many processes read them.
+_PARTS, _LEAST_BYTES, _MOST_BYTES = 100, 64_000, 2_000_000
+_UNPACKED_RATIO = 4
 _PART_FILES = 128
 
 
@@ -20,6 +22,7 @@ class Part:
     size: int
     columns: Mapping[str, str] = field(default_factory=dict)
     ignored: tuple[str, ...] = ()
+    unique_ids: bool = False
 
 
 def list_parts(
@@ -30,7 +33,7 @@ def list_parts(
     format: str | None = None,
     columns: Mapping[str, str] | None = None,
     exclude: Iterable[StrPath] = (),
-    part_bytes: int = PART_BYTES,
+    part_bytes: int | None = None,
 ) -> list[Part]:
     """Return the parts of files, folders, patterns and `-`, in a fixed order.
 
@@ -56,10 +59,29 @@ def list_parts(
         )
         for file, doc in zip(files, document_ids(files), strict=True)
     )
-    pieces = (piece for source in sources for piece in _split(source, part_bytes))
+    sized = [(source, _size(source)) for source in sources]
+    part_bytes = part_bytes or _part_bytes(sum(size for _, size in sized))
+    pieces = (piece for source, size in sized for piece in _split(source, size, part_bytes))
     parts = [Part(*batch, dict(columns or {})) for batch in _batches(pieces, part_bytes)]
     parts[0] = replace(parts[0], ignored=tuple(file.label for file in found if file.clutter))
     return parts
+
+
+def is_long_table(part: Part, total: int) -> bool:
+    """Whether the part is a table that could not be divided, and too much of the `total` bytes."""
+    is_long = part.size > min(max(total // 8, _LEAST_BYTES), 4 * _MOST_BYTES)
+    return is_long and part.sources[0].format in registry.TABLES
+
+
+def _part_bytes(total: int) -> int:
+    return min(max(total // _PARTS, _LEAST_BYTES), _MOST_BYTES)
+
+
+def _size(source: Source) -> int:
+    try:
+        return source.path.stat().st_size * (_UNPACKED_RATIO if source.packed else 1)
+    except OSError:
+        return 0  # Reading it reports the cause.
 
 
 def _below_name(file: File) -> File:
@@ -70,12 +92,11 @@ def _below_name(file: File) -> File:
     return file._replace(relative=f"{name}/{file.relative}")
 
 
-def _split(source: Source, part_bytes: int) -> list[tuple[Source, int]]:
+def _split(source: Source, size: int, part_bytes: int) -> list[tuple[Source, int]]:
+    if size <= part_bytes or source.packed:
+        return [(source, size)]
     try:
         with plain_errors():
-            size = source.path.stat().st_size
-            if size <= part_bytes or source.packed:
-                return [(source, size)]
             if source.format == "parquet":
                 groups = enumerate(parquet.group_sizes(source))
                 pieces = [(replace(source, stretch=range(at, at + 1)), n) for at, n in groups]

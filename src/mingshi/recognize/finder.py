@@ -1,18 +1,22 @@
 """Find every spelling of a set of names, in one pass over a document."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
-from ahocorasick_rs import BytesAhoCorasick
+from ahocorasick_rs import BytesAhoCorasick, Implementation
+from numpy.typing import NDArray
 
 from mingshi.records import Span
-from mingshi.text.fold import BLANKS, JOINERS, fold, fold_codes, from_codes, to_codes
+from mingshi.text.fold import BLANKS, JOINERS, fold, fold_codes, from_codes, name_key, to_codes
 
 # Enough for a padded name, or for a wrapped line with its indent.
 _MAX_GAP = 4
-_BYTES_PER_CHAR = 4
-_IS_LETTER = np.ones(0x110000, dtype=bool)
-_IS_LETTER[to_codes(BLANKS + JOINERS)] = False
+_SEPARATOR = ord(" ")
+_UNIT_BYTES = 2
+# A DFA scans three times as fast, but takes about 2 kB for each character of the names.
+_DFA_CHARACTERS = 20_000
 
 
 class Finder:
@@ -22,25 +26,37 @@ class Finder:
         """`spellings` gives one spelling for each `name_key` to find."""
         self._spellings = spellings
         self._keys = list(spellings)
-        self._automaton = BytesAhoCorasick(key.encode("utf-32-le") for key in self._keys)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Finder, (self._spellings,)  # An automaton cannot be pickled.
+
+    @cached_property
+    def _automaton(self) -> BytesAhoCorasick:
+        units = _units("".join(self._keys)).tobytes()
+        bounds = _UNIT_BYTES * np.cumsum([0, *map(len, self._keys)])
+        small = len(units) <= _UNIT_BYTES * _DFA_CHARACTERS
+        return BytesAhoCorasick(
+            map(units.__getitem__, map(slice, bounds[:-1], bounds[1:])),
+            implementation=Implementation.DFA if small else Implementation.ContiguousNFA,
+        )
 
     def spelling(self, key: str) -> str:
         return self._spellings[key]
 
     def find(self, text: str) -> Iterator[tuple[str, Span]]:
         """Yield the key and span of each occurrence; those of different names may overlap."""
-        codes = fold_codes(text)
-        letters = _IS_LETTER.take(codes)
+        units = _units(text)
+        letters = units != _SEPARATOR
         matches = self._automaton.find_matches_as_indexes(
-            codes[letters].tobytes(), overlapping=True
+            units[letters].tobytes(), overlapping=True
         )
         if not matches:
             return
         offsets = np.flatnonzero(letters)
-        folded = from_codes(codes)
+        folded = fold(text)
         ends: dict[str, int] = {}
         for pattern, first_byte, _ in matches:
-            first, misaligned = divmod(first_byte, _BYTES_PER_CHAR)
+            first, misaligned = divmod(first_byte, _UNIT_BYTES)
             if misaligned:
                 continue
             key = self._keys[pattern]
@@ -55,13 +71,32 @@ class Finder:
         if _joins_latin(folded[end : end + 1], key[-1]):
             return False
         written = folded[start:end]
-        if len(written) == len(key):
+        if written == key:
             return True
-        if len(written) - len(key) > _MAX_GAP * (len(key) - 1):
+        if len(written) - len(key) > _MAX_GAP * (len(key) - 1) or name_key(written) != key:
             return False
         # A dot may stand in a name of several parts, but 提高.明天 does not spell 高明.
         has_parts = len(key) > 3 or any(char in JOINERS for char in fold(self._spellings[key]))
         return has_parts or not any(char in JOINERS for char in written)
+
+
+def _units(text: str) -> NDArray[np.uint16]:
+    return _unit_table().take(to_codes(text))
+
+
+@cache
+def _unit_table() -> NDArray[np.uint16]:
+    """Fold each character into 16 bits, which halves the scan, and all separators into one.
+
+    The rare characters beyond 16 bits share the surrogates' codes, so a match must be checked.
+    """
+    every = np.arange(0x110000, dtype="<u4")
+    every[0xD800:0xE000] = 0xFFFD
+    folded = fold_codes(from_codes(every))
+    units = np.where(folded > 0xFFFF, 0xD800 | folded & 0x7FF, folded).astype("<u2")
+    for separator in BLANKS + JOINERS:
+        units[units == ord(separator)] = _SEPARATOR
+    return units
 
 
 def _joins_latin(neighbour: str, edge: str) -> bool:

@@ -2,18 +2,20 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from mingshi.errors import MingshiWarning
-from mingshi.linker import Linker, batched
+from mingshi.linker import Linker
+from mingshi.parallel.pieces import stream
+from mingshi.parallel.workers import Workers
 from mingshi.recognize.finder import Finder
 from mingshi.records import Document, content_id
 from mingshi.store.codec import dump, dump_record, load_document
 from mingshi.store.reprints import find_story
 from mingshi.text.fold import name_key
 
-_BATCH = 64
 _SUFFIX_LENGTH = 8
 
 
@@ -78,16 +80,18 @@ def names_in(db: Connection, keys: Iterable[int]) -> set[str]:
     return {name for key in keys for (name,) in db.execute(query, (key,))}
 
 
-def describe(db: Connection, linker: Linker, keys: set[int]) -> set[str]:
+def describe(db: Connection, linker: Linker, keys: set[int], workers: Workers) -> set[str]:
     """Replace the documents' profiles, and return the keys of the names that they had or have."""
     touched = names_in(db, keys)
     db.executemany("DELETE FROM profiles WHERE doc = ?", ((key,) for key in keys))
-    for batch in batched(sorted(keys), _BATCH):
-        documents = {key: get_document(db, key) for key in batch}
-        key_of = {document.id: key for key, document in documents.items()}
-        for profile in linker.describe(list(documents.values())):
-            key, name = key_of[profile.doc], name_key(profile.name)
-            story = find_story(db, key, documents[key], profile.name)
+    documents = (get_document(db, key) for key in sorted(keys))
+    profiles = stream(linker.without_entries().describe, documents, workers)
+    for doc_id, its_profiles in groupby(profiles, lambda profile: profile.doc):
+        (key,) = db.execute("SELECT key FROM documents WHERE id = ?", (doc_id,)).fetchone()
+        document = get_document(db, key)
+        for profile in its_profiles:
+            name = name_key(profile.name)
+            story = find_story(db, key, document, profile.name)
             data = dump([profile.name, profile.mentions, profile.context, profile.columns])
             clues = linker.engine.encode(profile.clues)
             db.execute(

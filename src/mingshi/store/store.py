@@ -14,6 +14,7 @@ from mingshi.engine import Engine
 from mingshi.errors import MingshiError
 from mingshi.kb import KnowledgeBase
 from mingshi.linker import Linker, as_documents
+from mingshi.parallel.workers import Workers
 from mingshi.records import Document, Kind, Link
 from mingshi.store import actions
 from mingshi.store.actions import Author
@@ -60,12 +61,13 @@ class Store:
         kb: KnowledgeBase | None = None,
         *,
         names: Iterable[str] = (),
+        jobs: int | Workers = 1,
         **options: Any,
     ) -> list[Link]:
         """Store and link documents. Return their rows, and the older rows that changed.
 
         `kb` replaces the stored KB. `names` and `options` are `Linker`'s, and are remembered;
-        an option that is None stays as it was.
+        an option that is None stays as it was. `jobs` processes describe the documents.
         """
         names = [names] if isinstance(names, str) else list(names)
         options = {option: value for option, value in options.items() if value is not None}
@@ -79,7 +81,7 @@ class Store:
                 _revise(db, settings)
             intake = put_documents(db, as_documents(documents))
             new = self._state(db)
-            rows = set(update(db, old, new, intake.fresh, names_in(db, intake.renamed)))
+            rows = set(update(db, old, new, intake.fresh, names_in(db, intake.renamed), jobs))
             for key in intake.given | intake.renamed:
                 found = db.execute("SELECT data FROM links WHERE doc = ?", (key,))
                 rows.update(data for (data,) in found)

@@ -3,6 +3,7 @@
 from sqlite3 import Connection
 
 from mingshi.kb import spellings
+from mingshi.parallel.workers import Workers
 from mingshi.store.documents import describe, documents_spelling
 from mingshi.store.results import resolve_name
 from mingshi.store.settings import State
@@ -10,7 +11,12 @@ from mingshi.text.fold import name_key
 
 
 def update(
-    db: Connection, old: State, new: State, documents: set[int], names: set[str]
+    db: Connection,
+    old: State,
+    new: State,
+    documents: set[int],
+    names: set[str],
+    jobs: int | Workers = 1,
 ) -> list[bytes]:
     """Follow a change of state, of these documents and of these names; return changed rows."""
     documents, names, linker = set(documents), set(names), new.linker
@@ -27,7 +33,8 @@ def update(
         names.update(key for (key,) in db.execute("SELECT name_key FROM names"))
     # An alias's rows lie under its group's name.
     names.update([new.kb.group_keys(name)[0] for name in names])
-    names.update(describe(db, linker, documents))
+    with Workers.of(jobs) as workers:
+        names.update(describe(db, linker, documents, workers))
     return [row for name in sorted(names) for row in resolve_name(db, linker, new.persons, name)]
 
 
