@@ -1,9 +1,11 @@
 """The knowledge base: entries, and the spellings that lead to them."""
 
 import copy
+import gc
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from mingshi.errors import MingshiError, MingshiWarning
@@ -22,6 +24,18 @@ def says_nothing(entry: Entry) -> bool:
     return not entry.columns and not entry.text.replace(entry.name, "").strip(" \t\r\n。，.,-—/无")
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Searching a million new entries for cycles, again and again, takes a quarter of the time."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
 class KnowledgeBase:
     """Entries, grouped by name.
 
@@ -34,6 +48,13 @@ class KnowledgeBase:
         self.entries = list(entries)
         self._by_key: dict[str, list[Entry]] = {}
         self._spelling: dict[str, str] = {}
+        self._alias_of: dict[str, str] = {}
+        self._aliases: dict[str, list[str]] = {}
+        with _collector_paused():
+            self._index()
+        self._warn_of_bare_names()
+
+    def _index(self) -> None:
         for entry in self.entries:
             for spelling in spellings(entry):
                 if key := name_key(spelling):
@@ -41,8 +62,6 @@ class KnowledgeBase:
                     if not bearers or bearers[-1] is not entry:
                         bearers.append(entry)
                     self._spelling[key] = min(spelling, self._spelling.get(key, spelling))
-        self._alias_of: dict[str, str] = {}
-        self._aliases: dict[str, list[str]] = {}
         for key, bearers in self._by_key.items():
             self._check_ids(key, bearers)
             if bearers[0].name != self._spelling[key]:
@@ -50,8 +69,6 @@ class KnowledgeBase:
                 if len(heads) == 1 and (head := heads.pop()) != key:
                     self._alias_of[key] = head
                     self._aliases.setdefault(head, []).append(key)
-
-        self._warn_of_bare_names()
 
     def _warn_of_bare_names(self) -> None:
         if bare := [entry.name for entry in self.entries if says_nothing(entry)]:
@@ -77,14 +94,16 @@ class KnowledgeBase:
         """Read a file, or a folder of files, in any supported format."""
         from mingshi.formats import read_entries
 
-        return cls(read_entries(path, **options))
+        with _collector_paused():
+            return cls(read_entries(path, **options))
 
     @classmethod
     def from_records(cls, rows: Iterable[Mapping[str, Any]]) -> "KnowledgeBase":
         """Take rows with `name` and optionally `id`, `text`, `aliases`, `type` and more."""
         from mingshi.formats import entries_from_records
 
-        return cls(entries_from_records(rows))
+        with _collector_paused():
+            return cls(entries_from_records(rows))
 
     def without_entries(self) -> "KnowledgeBase":
         """Return a light copy that knows every spelling and its group, but has no candidates."""

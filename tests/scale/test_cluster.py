@@ -121,6 +121,21 @@ def test_losing_the_last_worker_ends_the_run(kb, started, tmp_path, monkeypatch)
         linker.link("导演陈立舟", scheduler=started.address)
 
 
+def test_losing_the_scheduler_ends_the_run(kb, tmp_path, monkeypatch):
+    def texts():
+        yield "导演陈立舟" * 20_000
+        doomed.stop(doomed.scheduler)
+
+    doomed = Cluster(tmp_path)
+    try:
+        doomed.refill()
+        monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 1)
+        with pytest.raises(MingshiError, match="connection to the scheduler was lost"):
+            Linker(kb).link(texts(), scheduler=doomed.address)
+    finally:
+        doomed.stop(doomed.scheduler, *doomed.workers)
+
+
 def test_an_unreachable_scheduler(kb, monkeypatch):
     monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 0.5)
     with socket.socket() as reserved:

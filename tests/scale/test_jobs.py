@@ -1,3 +1,4 @@
+import gc
 import multiprocessing
 import os
 import signal
@@ -12,7 +13,7 @@ import pytest
 from archive import DyingEngine, articles, lines
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from mingshi import Linker, MingshiError, Store
+from mingshi import KnowledgeBase, Linker, MingshiError, Store
 from mingshi.cli.job import Job
 from mingshi.formats import Tally, read_documents
 from mingshi.parallel.blas import one_thread
@@ -122,12 +123,23 @@ def test_a_dead_worker_stops_the_run_and_its_fellows(folder, kb, tmp_path):
     assert set(multiprocessing.active_children()) == before
 
 
-@pytest.mark.parametrize(("size", "jobs"), [(100, 1), (320_000, 2), (9_000_000, 4)])
-def test_only_a_large_input_gets_workers(tmp_path, monkeypatch, size, jobs):
-    monkeypatch.setattr("mingshi.cli.job.cores", lambda: 4)
+@pytest.mark.parametrize(
+    ("size", "kb_size", "jobs"),
+    [(100, 0, 1), (320_000, 0, 2), (20e6, 0, 8), (320_000, 80e6, 1), (50e6, 80e6, 3)],
+)
+def test_workers_are_started_only_where_they_pay(tmp_path, monkeypatch, size, kb_size, jobs):
+    monkeypatch.setattr("mingshi.cli.job.cores", lambda: 8)
     monkeypatch.setattr("mingshi.cli.job.Workers", lambda jobs, prepare: jobs)
-    (tmp_path / "a.txt").write_bytes(b"x" * size)
-    assert Job([str(tmp_path)], None).start_workers(None, None) == jobs
+    for name, length in (("a.txt", size), ("kb.csv", kb_size)):
+        with (tmp_path / name).open("wb") as file:
+            file.truncate(int(length))
+    assert Job([str(tmp_path)], None, kb=tmp_path / "kb.csv").start_workers(None, None) == jobs
+
+
+def test_a_refused_kb_leaves_the_garbage_collector_running():
+    with pytest.raises(MingshiError):
+        KnowledgeBase.from_records([{"name": ""}])
+    assert gc.isenabled()
 
 
 def test_the_command_gives_the_same_bytes_and_messages(folder):

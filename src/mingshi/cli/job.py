@@ -22,7 +22,8 @@ INCOMPLETE = 3
 _NAMED_CLUTTER = 5
 # With less input than this for each, the work would be over before a worker is ready.
 _BYTES_PER_JOB = 150_000
-# Every worker holds the KB's names, so a large KB gets fewer workers.
+# Every worker indexes the KB's names, so a large KB needs more input, and gets fewer workers.
+_KB_BYTES_PER_INPUT_BYTE = 20
 _KB_BYTES_IN_ALL = 300_000_000
 _ENGINE_MODULES = {"default": "mingshi.default.engine", "template": "mingshi.template"}
 
@@ -84,7 +85,8 @@ class Job(Reading):
         if jobs is None:
             kb_bytes = self._kb.stat().st_size if self._kb and self._kb.is_file() else 0
             affordable = max(_KB_BYTES_IN_ALL // (kb_bytes + 1), 2)
-            jobs = max(min(cores(), self.size // _BYTES_PER_JOB, affordable), 1)
+            worthwhile = self.size // (_BYTES_PER_JOB + kb_bytes // _KB_BYTES_PER_INPUT_BYTE)
+            jobs = max(min(cores(), worthwhile, affordable), 1)
         module = _ENGINE_MODULES.get(engine or "default")
         return Workers(jobs, partial(import_module, module) if module else None)
 

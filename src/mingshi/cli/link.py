@@ -1,5 +1,6 @@
 """`mingshi link`."""
 
+import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -77,8 +78,10 @@ def link(
     from mingshi.formats import check_output, write_links
     from mingshi.formats.files import from_system
 
-    if store and scheduler is not None:
-        raise MingshiError("a store is filled on one machine: give --store or --scheduler")
+    if scheduler is not None:
+        if store:
+            raise MingshiError("a store is filled on one machine: give --store or --scheduler")
+        logging.disable()  # Dask logs tracebacks of failures that we report in one line.
     output, format = check_output(output, format)
     check_not_input(output, [kb, store])
     chosen = {"engine": engine, "model": model, "alone": alone, "threshold": threshold}

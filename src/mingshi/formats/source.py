@@ -45,7 +45,7 @@ class Source:
         return self.path.suffix.lower() in _UNPACKERS
 
     def open(self) -> IO[bytes]:
-        file = self.path.open("rb")
+        file = self.path.open("rb", buffering=1 << 16)
         if not self.packed:
             return file
         return io.BufferedReader(

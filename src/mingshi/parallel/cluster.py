@@ -115,7 +115,7 @@ def _connect(address: str) -> Iterator[Any]:
     except (CancelledError, ConnectionError, distributed.comm.CommClosedError) as error:
         raise MingshiError(f"{address}: the connection to the scheduler was lost") from error
     finally:
-        with suppress(OSError):
+        with suppress(OSError, CancelledError):  # The scheduler may be gone.
             client.close(timeout=_CONNECT_SECONDS)
 
 

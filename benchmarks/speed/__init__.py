@@ -1,0 +1,1 @@
+"""Time mingshi beside its peers. See docs/scaling.md."""
