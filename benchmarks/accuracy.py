@@ -65,10 +65,10 @@ def measure_variants(bench: BenchSet, options: dict[str, Any]) -> Shares:
         return {_NO_KB: score(bench.gold, labels_of(links)).pairwise_f1}
     shares: Shares = {}
     if bench.name == "watchlist":
-        for variant, linker in {
-            "alone": Linker(bench.kb, alone=True, **options),
-            "entries cut": Linker(KnowledgeBase(map(cut_to_post, bench.kb)), **options),
-        }.items():
+        variants = {"entries cut": Linker(KnowledgeBase(map(cut_to_post, bench.kb)), **options)}
+        if options["engine"] == "default":
+            variants["alone"] = Linker(bench.kb, alone=True, **options)
+        for variant, linker in variants.items():
             links = linker.link(bench.documents)
             found = _hits(score(bench.gold, labels_of(links)))
             found |= _review(trust.rows_of(bench.gold, links))

@@ -1,9 +1,4 @@
-"""The pretrained teacher, and the optimisation loop that every network here uses."""
-
-import math
-import time
-from collections.abc import Callable, Iterator
-from typing import Any
+"""Pretrained BERT, reading our own character ids."""
 
 import torch
 from torch import Tensor, nn
@@ -66,39 +61,3 @@ class CharacterBert(nn.Module):
             logits = (states @ self.table.weight.T + self._bias)[:, : self.mask_id]
         drawn = torch.multinomial((logits.float() / 1.3).softmax(-1), 1)[:, 0]
         return ids.masked_scatter(chosen, drawn)
-
-
-def optimise(
-    model: nn.Module,
-    groups: list[dict[str, Any]],
-    losses: Iterator[Tensor],
-    progress: Callable[[int], float],
-    checkpoint: Callable[[], None] = lambda: None,
-) -> None:
-    """Minimise `losses` until `progress(step)` reaches 1, with warm-up and cosine decay."""
-    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
-    rates = [group["lr"] for group in optimiser.param_groups]
-    model.train()
-    step, reported, total, count = 0, 0, 0.0, 0
-    while (done := progress(step)) < 1:
-        scale = min(1, (done + 0.001) / 0.04) * (0.505 + 0.495 * math.cos(math.pi * done))
-        for group, rate in zip(optimiser.param_groups, rates, strict=True):
-            group["lr"] = rate * scale
-        with half_precision():
-            loss = next(losses)
-        loss.backward()
-        nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-        optimiser.step()
-        optimiser.zero_grad()
-        step, total, count = step + 1, total + loss.detach(), count + 1
-        if int(done * 5) > reported:
-            print(f"{done:4.0%} step {step} loss {float(total) / count:.4f}", flush=True)
-            reported, total, count = int(done * 5), 0.0, 0
-            checkpoint()
-    model.eval()
-    checkpoint()
-
-
-def for_minutes(minutes: float) -> Callable[[int], float]:
-    started = time.monotonic()
-    return lambda _: (time.monotonic() - started) / (60 * minutes)

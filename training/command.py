@@ -1,7 +1,6 @@
-"""The command line that both distilled networks are trained through."""
+"""The command line that both networks are trained through."""
 
 import argparse
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,27 +12,20 @@ from training.bert import BERT
 
 class Settings(NamedTuple):
     data: Path
-    checkpoint: Path
-    teacher: str
-    share: float
+    work: Path
+    bert: str
     minutes: float
+    output: Path
 
 
-def run(
-    name: str, usage: str, train: Callable[[Settings], None], export: Callable[[Path, Path], None]
-) -> None:
+def settings_for(filename: str, usage: str, minutes: float) -> Settings:
     parser = argparse.ArgumentParser(description=usage)
     parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
-    parser.add_argument("--teacher", default=BERT, help="a model's name or folder")
-    parser.add_argument("--share", type=float, default=1.0, help="of the data to use")
-    parser.add_argument("--minutes", type=float, default=3.0, help="for each timed stage")
-    parser.add_argument("--export-only", action="store_true", help="from the last checkpoint")
-    parser.add_argument("-o", "--output", type=Path, default=WEIGHTS / f"{name}.onnx")
-    args = parser.parse_args()
-    args.work.mkdir(parents=True, exist_ok=True)
-    checkpoint = args.work / f"{name}.pt"
-    if not args.export_only:
-        torch.manual_seed(0)
-        train(Settings(args.data, checkpoint, args.teacher, args.share, args.minutes))
-    export(checkpoint, args.output)
+    parser.add_argument("work", type=Path, help="a folder for checkpoints")
+    parser.add_argument("--bert", default=BERT, help="a model's name or folder")
+    parser.add_argument("--minutes", type=float, default=minutes, help="of training")
+    parser.add_argument("-o", "--output", type=Path, default=WEIGHTS / filename)
+    settings = Settings(**vars(parser.parse_args()))
+    settings.work.mkdir(parents=True, exist_ok=True)
+    torch.manual_seed(0)
+    return settings

@@ -50,3 +50,13 @@ def pairs(folder: Path) -> Iterator[tuple[dict[str, Any], str, str]]:
     documents = {row["id"]: row for row in records(folder / "docs.jsonl")}
     for doc, name, label in map(str.split, list(lines(folder / "gold.tsv"))[1:]):
         yield documents[doc], name, label
+
+
+def labelled(kind: str) -> list[dict[str, Any]]:
+    paths = sorted((LABELS / kind).glob("*.jsonl"))
+    return [row for path in paths for row in records(path)]
+
+
+def table(kind: str) -> list[list[str]]:
+    paths = sorted((LABELS / kind).glob("*.tsv"))
+    return [line.split("\t") for path in paths for line in lines(path)]

@@ -52,9 +52,8 @@ class Graph:
         parts = []
         for index, weight in tables.items():
             levels = weight.detach().numpy() / self._constants[scale] + self._constants[zero]
-            parts.append(
-                self.add("Gather", self.constant(levels.round().clip(0, 255), "u1"), index)
-            )
+            rows = self.add("Gather", self.constant(levels.round().clip(0, 255), "u1"), index)
+            parts.append(self.add("Reshape", rows, self.constant([0, 0, -1])))
         joined = self.add("Concat", *parts, axis=2)
         return Quantised(self.add("Transpose", joined, perm=[0, 2, 1]), scale, zero)
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from mingshi.linker import Linker
     from mingshi.recognize.tagger import tag
     from mingshi.store import Store
+    from mingshi.tagging import tag_documents
 
 # Imported on first use, so that `mingshi --help` loads no numerical library.
 _LATE = {
@@ -19,6 +20,7 @@ _LATE = {
     "Linker": "linker",
     "Store": "store",
     "tag": "recognize.tagger",
+    "tag_documents": "tagging",
     "to_pandas": "frames",
     "to_polars": "frames",
 }
@@ -34,6 +36,7 @@ __all__ = [
     "MingshiWarning",
     "Store",
     "tag",
+    "tag_documents",
     "to_pandas",
     "to_polars",
 ]

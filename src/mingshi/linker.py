@@ -32,8 +32,7 @@ class Linker:
 
     With `names`, only those are looked for. With neither `kb` nor `names`, every person is.
     `model` is a folder that `mingshi train` wrote. `alone` judges each document by itself.
-    An entry is linked from the probability `threshold`: lower keeps more true hits, and higher
-    clears more false ones.
+    A lower `threshold` keeps more true hits, and a higher one clears more false ones.
     """
 
     def __init__(

@@ -36,7 +36,7 @@ def served(tmp_path_factory):
     command = [sys.executable, "-m", "mingshi", "serve", "--store", str(path), "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
-            line = server.stderr.readline()
+            line = next(line for line in server.stderr if not line.startswith("warning:"))
             address = re.search(r"http://127\.0\.0\.1:\d+", line)
             assert address, line
             yield store, address[0]

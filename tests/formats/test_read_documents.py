@@ -1,6 +1,7 @@
 import datetime
 import json
 import pickle
+import random
 
 import docx
 import pyarrow as pa
@@ -167,3 +168,11 @@ def test_pdf_text_is_read_and_scans_are_reported(tmp_path):
     assert [each.text for each in read_documents(tmp_path, tally=tally)] == ["前锋陈立\n舟进球"]
     causes = ("without page 2", "has no text layer", "is not a readable PDF")
     assert all(cause in line for cause, line in zip(causes, tally.problems, strict=True))
+
+
+def test_a_few_characters_of_utf_8_are_never_misread(tmp_path):
+    rng = random.Random(0)
+    common = "的一是在不了有和人这中大为上个国我以要他时来用们生到作地于出就分对成会可主发年动，。"
+    texts = {f"{at:03d}": "".join(rng.choices(common, k=4)) for at in range(600)}
+    make(tmp_path, {f"{doc}.txt": text.encode() for doc, text in texts.items()})
+    assert {document.id: document.text for document in read_documents(tmp_path)} == texts

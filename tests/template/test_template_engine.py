@@ -80,7 +80,7 @@ def test_a_threshold_on_the_probability():
     assert by_doc(make_linker(threshold=0.0).link(DOCUMENTS))["judge"].kind == "entity"
     assert by_doc(make_linker(threshold=1.0).link(DOCUMENTS))["actor"].kind == "out"
     with pytest.raises(MingshiError, match="from 0 to 1"):
-        TemplateEngine(threshold=70)
+        Linker(engine="template", threshold=70)
 
 
 def test_a_decided_document_draws_its_like_into_its_cluster():

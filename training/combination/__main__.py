@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from mingshi.default.clues import Floats
+from mingshi.default.compare import Probes
 from mingshi.default.joint import STAGES
 from mingshi.default.learning import Choices, Lesson, choices
 from mingshi.default.model import Model
@@ -26,24 +27,27 @@ def fit_types(cases: Cases) -> Floats:
     return np.linalg.solve(weighted @ x + np.eye(x.shape[1]), weighted @ y).astype(np.float32)
 
 
-def fit_stages(lessons: Sequence[Lesson], types: Floats, without: Sequence[str] = ()) -> Model:
+def fit_stages(
+    lessons: Sequence[Lesson], probes: Probes, without: Sequence[str] = (), networks: int = 3
+) -> Model:
     """`without` names kinds of evidence to leave out, to measure what they are worth."""
-    model = Model(types, {})
+    model = Model(probes, {})
     for stage in STAGES:
         names = list(lessons[0].joint(model).features(stage))
-        if stage in ("link", "pair"):
-            names = [name for name in names if name.split()[0] not in without]
+        names = [name for name in names if name.split()[0] not in without]
         taught = Choices.join([choices(stage, lesson, model, names) for lesson in lessons])
-        fitted = fit(names, taught)
+        fitted = fit(names, taught, networks)
         model = model.with_stage(stage, fitted)
         loss = taught.loss(fitted.of_columns(taught.columns))[0] / taught.weights.sum()
-        print(f"{stage}: {len(taught.sizes):,} choices, loss {loss:.4f}", flush=True)
+        print(f"{stage}: {len(taught.sizes):,} choices, loss {loss:.4f}", file=sys.stderr)
     return model
 
 
-def prepare(cases: Cases) -> tuple[list[Lesson], Floats]:
-    types = fit_types(cases)
-    return [lesson for lesson in Lessons(cases, types) if len(lesson.documents)], types
+def prepare(cases: Cases) -> tuple[list[Lesson], Probes]:
+    bearers = [*cases.known, *(each for name in cases.listed for each in name.bearers)]
+    crowd = [each.documents[0].meaning[0] for each in bearers if each.documents]
+    probes = Probes(fit_types(cases), np.array(crowd[::2], dtype=np.float32))
+    return [lesson for lesson in Lessons(cases, probes) if len(lesson.labels)], probes
 
 
 if __name__ == "__main__":

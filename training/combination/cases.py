@@ -16,7 +16,6 @@ from mingshi.recognize.finder import Finder
 from mingshi.recognize.scheme import Use
 from mingshi.text.fold import fold, name_key
 from training import corpus, people
-from training.recognition.rows import HELD_OUT_FIRMS
 
 _MOST_DOCUMENTS = 8
 _POST = re.compile(
@@ -85,7 +84,7 @@ class Cases:
 
     def _ambiguous(self) -> list[Name]:
         names: dict[str, Name] = defaultdict(Name)
-        for row in people.labelled("identities"):
+        for row in corpus.labelled("identities"):
             name = row["name"]
             documents = [sighted(name, self._news[doc]) for doc in row["docs"]]
             if row["type"] == "Other":
@@ -132,7 +131,7 @@ class Cases:
     def _written(self) -> list[Bearer]:
         """Well-known bearers of rare names, with any articles that name them."""
         rows = [
-            row for row in people.labelled("entries") if self._split.for_combination(row["name"])
+            row for row in corpus.labelled("entries") if self._split.for_combination(row["name"])
         ]
         rows = [row for row in rows if len(row["name"]) > 2]
         finder = Finder({name_key(row["name"]): row["name"] for row in rows})
@@ -152,7 +151,7 @@ class Cases:
 
     def _invented(self) -> list[Bearer]:
         bearers = []
-        for line, kind, sentence in people.table("sentences"):
+        for line, kind, sentence in corpus.table("sentences"):
             if self._split.for_combination((row := self._short[int(line)])["name"]):
                 name = self._rng.choice(self._rng.choice((self.common_names, self._wordlike)))
                 document = sighted(name, sentence.replace("某某", name))
@@ -164,7 +163,7 @@ class Cases:
         names = {
             entry.name: Name([Bearer([], describe_entry(entry), type="O")])
             for entry in KnowledgeBase.read(folder / "kb.jsonl")
-            if corpus.held_out(entry.name, HELD_OUT_FIRMS)
+            if self._split.for_combination(entry.name)
         }
         for document, name, label in corpus.pairs(folder):
             if found := names.get(name):
@@ -174,10 +173,10 @@ class Cases:
 
     def _typed(self) -> list[tuple[Any, str]]:
         texts = [
-            (self._short[int(line)]["text"], kind) for line, kind, _ in people.table("sentences")
+            (self._short[int(line)]["text"], kind) for line, kind, _ in corpus.table("sentences")
         ]
         texts += [
-            (row["long"], row["type"]) for row in people.labelled("entries") if row["type"] != "P"
+            (row["long"], row["type"]) for row in corpus.labelled("entries") if row["type"] != "P"
         ]
         typed = [(described("某某", text), kind) for text, kind in texts]
         bearers = [*self.known, *(b for n in (*self.ambiguous, *self.firms) for b in n.bearers)]

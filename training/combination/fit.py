@@ -8,10 +8,19 @@ import torch
 from mingshi.default.learning import Choices
 from mingshi.default.perceptron import Perceptron
 
-_HIDDEN, _STEPS, _BATCH = 32, 2500, 512
+_HIDDEN, _STEPS, _BATCH = 24, 2400, 512
 
 
-def fit(names: Sequence[str], choices: Choices, seed: int = 0) -> Perceptron:
+def fit(names: Sequence[str], choices: Choices, networks: int) -> Perceptron:
+    """Average several networks into one: there are few bearers, so each alone is erratic."""
+    parts = [_fit_one(names, choices, seed) for seed in range(networks)]
+    first, second, linear = zip(*parts, strict=True)
+    return Perceptron(
+        list(names), np.hstack(first), np.hstack(second) / networks, np.mean(linear, 0)
+    )
+
+
+def _fit_one(names: Sequence[str], choices: Choices, seed: int) -> list[np.ndarray]:
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
     features = choices.columns[:-1]
@@ -54,4 +63,4 @@ def fit(names: Sequence[str], choices: Choices, seed: int = 0) -> Perceptron:
             ):
                 weights[weights * sign < 0] = 0
     arrays = standard @ first, second, standard @ linear
-    return Perceptron(list(names), *(array.detach().numpy() for array in arrays))
+    return [array.detach().numpy() for array in arrays]

@@ -1,1 +1,1 @@
-"""The encoder of meaning and salience: a BERT teacher, distilled into a small student."""
+"""The encoder: word vectors and weights for runs of characters, trained contrastively."""

@@ -2,26 +2,24 @@
 
     python -m training.encoder DATA WORK
 
-Checkpoints go to WORK. Without a GPU, pass a small `--share` of the data and more `--minutes`.
+WORK keeps the prepared material, so that a second run starts at the training.
 """
 
 import dataclasses
 import json
-import random
 from pathlib import Path
 
 import numpy as np
 import torch
 
-from mingshi.recognize.network import alphabet
+from mingshi.default.encoder import FILENAME
 from training import people
-from training.bert import DEVICE, CharacterBert
-from training.command import Settings, run
-from training.encoder import fit
-from training.encoder.export import export
-from training.encoder.identities import Identity, gather
-from training.encoder.networks import Student, Teacher
-from training.encoder.pairs import Pairs, Views
+from training.command import Settings, settings_for
+from training.encoder import fit, words
+from training.encoder.identities import Identity, firms, gather
+from training.encoder.networks import Meaning, Phrases
+from training.encoder.pairs import Pairs
+from training.encoder.words import Vocabulary
 
 
 def _identities(data: Path, cache: Path) -> list[Identity]:
@@ -31,32 +29,31 @@ def _identities(data: Path, cache: Path) -> list[Identity]:
     return [Identity(**row) for row in json.loads(cache.read_text(encoding="utf-8"))]
 
 
-def train(settings: Settings) -> None:
-    identities = _identities(settings.data, settings.checkpoint.with_name("identities.json"))
-    identities = random.Random(0).sample(identities, int(len(identities) * settings.share))
-    split, views = people.Split(settings.data), Views()
-    pairs = Pairs([each for each in identities if not split.for_combination(each.name)], views)
-    held_out = Pairs([each for each in identities if split.for_combination(each.name)], views)
-    views.freeze()
-    print(
-        len(views), "views;", {kind: len(each) for kind, each in pairs.groups.items()}, flush=True
-    )
+def _vocabulary(settings: Settings, cache: Path) -> Vocabulary:
+    if not cache.exists():
+        np.savez(cache, **words.build(settings.data, settings.bert)._asdict())
+    return Vocabulary(**np.load(cache))
 
-    characters = alphabet().characters
-    teacher = Teacher(CharacterBert(settings.teacher, characters)).to(DEVICE)
-    student = Student(len(characters)).to(DEVICE, memory_format=torch.channels_last)
-    teacher.bert.seed(student.characters)
-    fit.fit_teacher(teacher, pairs, views, settings.minutes)
-    targets = fit.read(teacher, views)
 
-    def save() -> None:
-        state = {name: value.half() for name, value in student.state_dict().items()}
-        sample = list(views[np.arange(0, len(views), len(views) // 200 + 1)])
-        torch.save({"state": state, "sample": sample}, settings.checkpoint)
+def prepare(settings: Settings) -> tuple[Vocabulary, Pairs, Pairs]:
+    """Return the vocabulary, the pairs to train on and the held-out pairs."""
+    vocabulary = _vocabulary(settings, settings.work / "vocabulary.npz")
+    identities = _identities(settings.data, settings.work / "identities.json")
+    split, parts = people.Split(settings.data), ([], [])
+    for identity in (*identities, *firms(settings.data)):
+        parts[split.for_combination(identity.name)].append(identity)
+    return vocabulary, *(Pairs(part, vocabulary.keys) for part in parts)
 
-    fit.fit_student(student, targets, pairs, views, settings.minutes, save)
-    fit.report(student, targets, held_out, views)
+
+def train(settings: Settings, vocabulary: Vocabulary, pairs: Pairs, held_out: Pairs) -> None:
+    features = torch.from_numpy(vocabulary.features)
+    meaning, phrases = Meaning(features), Phrases(features)
+    fit.fit_meaning(meaning, pairs, settings.minutes * 0.72)
+    fit.fit_phrases(phrases, pairs, settings.minutes * 0.28)
+    np.savez(settings.output, vocabulary=vocabulary.keys, **meaning.arrays(), **phrases.arrays())
+    fit.report(meaning, phrases, held_out)
 
 
 if __name__ == "__main__":
-    run("encoder", __doc__, train, export)
+    chosen = settings_for(FILENAME, __doc__, minutes=12)
+    train(chosen, *prepare(chosen))

@@ -1,99 +1,71 @@
-"""Train the teacher contrastively, and the student on its vectors and on the same pairs."""
+"""Train each network to find a view's partner among a batch of other bearers' views."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-import numpy as np
 import torch
-from torch import Tensor
-from torch.nn.functional import cross_entropy
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from training.bert import DEVICE, for_minutes, half_precision, optimise
-from training.encoder.networks import DIMENSIONS, Encoded, Student, Teacher, overlap
-from training.encoder.pairs import Pairs, Views
+from training.encoder.networks import Meaning, Phrases
+from training.encoder.pairs import KINDS, Batch, Pairs
+from training.optimise import adam, for_minutes, optimise
 
-_TEACHER_BATCH, _STUDENT_BATCH = (192, 768) if DEVICE.type == "cuda" else (8, 64)
-_SHARPNESS = 18
+_MEANING_BATCH, _PHRASE_BATCH, _FIRM_BATCH = 384, 192, 48
+_SHARPNESS, _FIRM_BOUNDARY = 16, 0.3
 
 
 def _contrastive(scores: Tensor) -> Tensor:
-    truth = torch.arange(len(scores), device=DEVICE)
+    truth = torch.arange(len(scores))
     return (cross_entropy(scores, truth) + cross_entropy(scores.T, truth)) / 2
 
 
-def _cosines(left: Tensor, right: Tensor) -> Tensor:
-    with torch.autocast(DEVICE.type, enabled=False):
-        return left.float() @ right.float().T
+def _by_meaning(meaning: Meaning, left: Batch, right: Batch) -> Tensor:
+    return _SHARPNESS * meaning(left) @ meaning(right).T
 
 
-def fit_teacher(teacher: Teacher, pairs: Pairs, views: Views, minutes: float) -> None:
+def _by_phrases(phrases: Phrases, left: Batch, right: Batch) -> Tensor:
+    return 4 * phrases.overlap(left, right).log1p()
+
+
+def _firm_logits(meaning: Meaning, uses: Batch, entries: Batch) -> Tensor:
+    return _SHARPNESS * ((meaning(uses) * meaning(entries)).sum(1) - _FIRM_BOUNDARY)
+
+
+def _optimiser(network: nn.Module) -> torch.optim.Optimizer:
+    """Words' own weights decay fast, or the network would learn the bearers by heart."""
+    own = [p for name, p in network.named_parameters() if name.endswith("own")]
+    shared = [p for name, p in network.named_parameters() if not name.endswith("own")]
+    return adam({"params": own, "lr": 4e-3, "weight_decay": 3.0}, {"params": shared, "lr": 8e-3})
+
+
+def fit_meaning(meaning: Meaning, pairs: Pairs, minutes: float) -> None:
     def losses() -> Iterator[Tensor]:
         while True:
-            left, right = (teacher(views[rows]) for rows in pairs.draw(_TEACHER_BATCH))
-            yield _contrastive(_SHARPNESS * _cosines(left, right))
+            *firms, truth = pairs.draw_firms(_FIRM_BATCH)
+            firm_loss = binary_cross_entropy_with_logits(_firm_logits(meaning, *firms), truth)
+            yield _contrastive(_by_meaning(meaning, *pairs.draw(_MEANING_BATCH))) + 0.3 * firm_loss
 
-    own = [p for name, p in teacher.named_parameters() if not name.startswith("bert.")]
-    groups = [{"params": teacher.bert.parameters(), "lr": 7e-5}, {"params": own, "lr": 6e-4}]
-    optimise(teacher, groups, losses(), for_minutes(minutes))
+    optimise(meaning, [_optimiser(meaning)], losses(), for_minutes(minutes))
+
+
+def fit_phrases(phrases: Phrases, pairs: Pairs, minutes: float) -> None:
+    def losses() -> Iterator[Tensor]:
+        while True:
+            yield _contrastive(_by_phrases(phrases, *pairs.draw(_PHRASE_BATCH)))
+
+    optimise(phrases, [_optimiser(phrases)], losses(), for_minutes(minutes))
 
 
 @torch.no_grad()
-def read(teacher: Teacher, views: Views) -> Tensor:
-    teacher.bfloat16()
-    vectors = torch.zeros(len(views), DIMENSIONS, device=DEVICE)
-    for rows in np.array_split(views.sizes.argsort(), len(views) // _STUDENT_BATCH + 1):
-        vectors[rows] = teacher(views[rows])
-    return vectors
-
-
-def _scores(left: Encoded, right: Encoded) -> dict[str, Tensor]:
-    meaning, words = _cosines(left.vectors, right.vectors), overlap(left, right).log1p()
-    return {"meaning": _SHARPNESS * meaning, "words": 4 * words, "both": 12 * meaning + 2.5 * words}
-
-
-def fit_student(
-    student: Student,
-    targets: Tensor,
-    pairs: Pairs,
-    views: Views,
-    minutes: float,
-    checkpoint: Callable[[], None],
-) -> None:
-    rng = np.random.default_rng(0)
-
-    def losses() -> Iterator[Tensor]:
-        while True:
-            rows = [*pairs.draw(_STUDENT_BATCH), rng.integers(len(views), size=2 * _STUDENT_BATCH)]
-            encoded = [student(views[each]) for each in rows]
-            vectors = torch.cat([each.vectors for each in encoded])
-            wanted = targets[np.concatenate(rows)]
-            scores = _scores(*encoded[:2])
-            # Mostly imitation: on the pairs alone, the student would learn them by heart.
-            yield (
-                12 * (1 - (vectors * wanted).sum(-1)).mean()
-                + 0.5 * _contrastive(scores["words"])
-                + 0.3 * _contrastive(scores["both"])
-            )
-
-    tables = [student.characters.weight, student.bigrams.weight, student.by_commonness.weight]
-    layers = [p for p in student.parameters() if all(p is not table for table in tables)]
-    groups = [
-        {"params": tables, "lr": 8e-3, "weight_decay": 0.01},
-        {"params": layers, "lr": 1.5e-3, "weight_decay": 0.05},
-    ]
-    optimise(student, groups, losses(), for_minutes(minutes), checkpoint)
-
-
-@torch.no_grad()
-def report(student: Student, targets: Tensor, pairs: Pairs, views: Views) -> None:
-    """Print how often a held-out view finds its partner among a batch of others."""
-    for kind in filter(pairs.groups.get, pairs.groups):
-        found: dict[str, list[float]] = {}
-        for _ in range(4):
-            left, right = pairs.draw(min(_STUDENT_BATCH, 256), kind)
-            with half_precision():
-                scores = _scores(student(views[left]), student(views[right]))
-            scores["teacher"] = _cosines(targets[left], targets[right])
-            for name, matrix in scores.items():
-                right_ones = matrix.argmax(1).cpu() == torch.arange(len(left))
-                found.setdefault(name, []).append(float(right_ones.float().mean()))
-        print(kind, *(f"{name} {np.mean(each):.1%}" for name, each in found.items()), flush=True)
+def report(meaning: Meaning, phrases: Phrases, pairs: Pairs) -> None:
+    """Print how often a held-out view finds its partner among 255 others."""
+    for kind in KINDS:
+        found = torch.zeros(3)
+        for _ in range(8):
+            drawn = pairs.draw(256, kind)
+            scores = [_by_meaning(meaning, *drawn), _by_phrases(phrases, *drawn)]
+            scores = torch.stack([*scores, sum(scores)])
+            found += (scores.argmax(2) == torch.arange(scores.shape[1])).float().mean(1) / 8
+        print("{}: meaning {:.1%}, phrases {:.1%}, both {:.1%}".format(kind, *found), flush=True)
+    *firms, truth = pairs.draw_firms(len(pairs.firms))
+    print(f"firms: {((_firm_logits(meaning, *firms) > 0) == truth).float().mean():.1%}")

@@ -28,6 +28,7 @@ class Identity:
     entries: list[str] = field(default_factory=list)
     posts: list[tuple[int, str]] = field(default_factory=list)
     described: bool = False
+    decoys: list[str] | None = None
 
 
 def occurrences(name: str, folded: str) -> list[Span]:
@@ -81,7 +82,7 @@ def gather(data: Path) -> list[Identity]:
     rng, split = random.Random(0), people.Split(data)
     biographies = list(corpus.records(data / "train/biographies.jsonl.xz"))
     short = list(corpus.records(data / "train/short-entries.jsonl.xz"))
-    written = {row["name"]: row for row in people.labelled("entries")}
+    written = {row["name"]: row for row in corpus.labelled("entries")}
     matches = {fold(biographies[n]["name"]): docs for n, docs in people.biography_matches().items()}
 
     seen: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
@@ -111,12 +112,26 @@ def gather(data: Path) -> list[Identity]:
             identity.entries += _crops(name, text, rng)
         identity.described = bool(identity.mentions and identity.entries)
         identities.append(identity if identity.mentions else _from_own_text(identity, rng))
-    sentences = {int(line): sentence for line, _, sentence in people.table("sentences")}
+    sentences = {int(line): sentence for line, _, sentence in corpus.table("sentences")}
     for line, row in enumerate(short):
         if split.usable(row["name"]):
             mentions = [as_mention("某某", fold(sentences[line]))] if line in sentences else []
             identities.append(Identity(row["name"], mentions, [as_entry(row["name"], row["text"])]))
     return [identity for identity in identities if identity.mentions or identity.entries]
+
+
+def firms(data: Path) -> Iterator[Identity]:
+    """Yield listed firms, whose decoys are other uses of their short names."""
+    folder = data / "train/companies"
+    found = {
+        row["name"]: Identity(row["name"], entries=[as_entry(row["name"], row["text"])], decoys=[])
+        for row in corpus.records(folder / "kb.jsonl")
+    }
+    for document, name, label in corpus.pairs(folder):
+        if fold(name) in (text := fold(document["text"])):
+            views = found[name].decoys if label == "No" else found[name].mentions
+            views.append(as_mention(fold(name), text))
+    return iter(found.values())
 
 
 def _identity(name: str, sightings: list[tuple[str, str, str]], rng: random.Random) -> Identity:

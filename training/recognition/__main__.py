@@ -2,14 +2,16 @@
 
     python -m training.recognition DATA WORK
 
-Checkpoints go to WORK. Without a GPU, pass a small `--share` of the data and more `--minutes`.
+With a GPU it is distilled from BERT. On a CPU, where BERT reads too slowly, it learns from labels.
+A run goes on from the checkpoint in WORK, if there is one.
 """
 
 import torch
 
+from mingshi.recognize.network import FILENAME
 from training.bert import DEVICE, CharacterBert
-from training.command import Settings, run
-from training.recognition import fit
+from training.command import Settings, settings_for
+from training.recognition import fit, priors
 from training.recognition.export import export
 from training.recognition.networks import Student
 from training.recognition.rows import Material
@@ -17,30 +19,40 @@ from training.recognition.strings import Strings
 
 
 def train(settings: Settings) -> None:
-    material = Material(settings.data, settings.share)
+    material = Material(settings.data)
     strings = Strings(settings.data, material)
     characters = material.alphabet.characters
-    bert = CharacterBert(settings.teacher, characters).to(DEVICE)
-    student = Student(len(characters)).to(DEVICE, memory_format=torch.channels_last)
-    bert.seed(student.characters)
-    copies = fit.reworded_copies(bert, material)
-    teacher = fit.fit_teacher(bert, material, strings)
-    fit.report("teacher", teacher, material)
+    bert = CharacterBert(settings.bert, characters).to(DEVICE)
+    student = Student(len(characters)).to(DEVICE)
+    checkpoint = settings.work / "recognition.pt"
+    if checkpoint.exists():
+        student.load_state_dict(torch.load(checkpoint, DEVICE)["state"])
+    else:
+        bert.seed(student.characters)
+        student.dictionary.copy_(priors.dictionary(material.alphabet))
+        text = torch.cat([material.news, material.entries])
+        student.bigrams.weight.data.copy_(priors.bigram_vectors(text))
 
     def save() -> None:
-        state = {name: value.half() for name, value in student.state_dict().items()}
-        sample = torch.cat([material.news[:192], material.entries[:64]])
+        sample = torch.cat([material.news[::4000], material.entries[::500]])
         torch.save(
-            {"state": state, "characters": characters, "sample": sample}, settings.checkpoint
+            {"state": student.state_dict(), "characters": characters, "sample": sample}, checkpoint
         )
 
-    fit.fit_student(student, teacher, material, strings, copies, settings.minutes, save)
-    factor = fit.calibrating_factor(student, material.labelled_test)
+    if DEVICE.type == "cuda":
+        copies = fit.reworded_copies(bert, material)
+        teacher = fit.fit_teacher(bert, material, strings)
+        fit.report("teacher", teacher, material)
+        fit.fit_student(student, teacher, material, strings, copies, settings.minutes, save)
+    else:
+        fit.fit_on_labels(student, material, strings, settings.minutes, save)
+    factor = fit.calibrating_factor(student, material.spans_test)
     for parameter in student.heads.uses.parameters():
         parameter.data *= factor
     save()
     fit.report("student", student, material)
+    export(checkpoint, settings.output)
 
 
 if __name__ == "__main__":
-    run("recognition", __doc__, train, export)
+    train(settings_for(FILENAME, __doc__, minutes=40))

@@ -2,16 +2,18 @@
 
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from training.graph import Graph, Quantised
-from training.recognition.networks import Student
+from training.recognition.networks import Convolution, Student
 
 
-def _convolution(graph: Graph, x: Quantised, layers: nn.Sequential, sample: Tensor) -> Quantised:
-    fused = nn.utils.fuse_conv_bn_eval(*layers)
-    return graph.convolution(x, fused.weight[:, :, 0], fused.bias, fused.dilation[1], sample)
+def _convolution(graph: Graph, x: Quantised, layer: Convolution, sample: Tensor) -> Quantised:
+    fused = nn.utils.fuse_linear_bn_eval(layer.taps, layer.norm)
+    weight = fused.weight.unflatten(1, (3, -1)).transpose(1, 2)
+    return graph.convolution(x, weight, fused.bias, layer.dilation, sample)
 
 
 @torch.no_grad()
@@ -22,7 +24,8 @@ def export(checkpoint: Path, output: Path) -> None:
     graph, heads = Graph(), student.heads
 
     sample = student.embed(saved["sample"].long())
-    x = graph.embed({"ids": student.characters.weight, "bigrams": student.bigrams.weight}, sample)
+    tables = {"ids": student.characters, "bigrams": student.bigrams, "words": student.words}
+    x = graph.embed({name: table.weight for name, table in tables.items()}, sample)
     for block in student.blocks:
         inner, change = block[:2](sample), block(sample)
         y = _convolution(graph, _convolution(graph, x, block[0], inner), block[2], change)
@@ -37,5 +40,6 @@ def export(checkpoint: Path, output: Path) -> None:
     hidden = graph.add("Relu", graph.add("Add", hidden, sizes))
     hidden = graph.add("Relu", graph.linear(hidden, heads.hidden.weight, heads.hidden.bias))
     uses = graph.add("Softmax", graph.linear(hidden, heads.uses.weight, heads.uses.bias))
-    inputs = {"ids": 2, "bigrams": 2, "slots": 2, "sizes": 1}
+    inputs = {"ids": 3, "bigrams": 3, "words": 3, "slots": 2, "sizes": 1}
     graph.save(output, inputs, {"tags": tags, "uses": uses}, characters=saved["characters"])
+    np.savez_compressed(output.with_suffix(".npz"), dictionary=student.dictionary.numpy())

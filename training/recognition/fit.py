@@ -1,20 +1,20 @@
 """Fine-tune the teacher on labels, let it label plain text, and distil it into the student."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 import torch
 from torch import Tensor, nn
 
 from mingshi.recognize.scheme import TAG_COUNT, Use
-from training.bert import DEVICE, CharacterBert, for_minutes, half_precision, optimise
+from training.bert import DEVICE, CharacterBert, half_precision
+from training.optimise import adam, for_minutes, optimise
 from training.recognition.networks import Student, Teacher
 from training.recognition.rows import Material, Rows
 from training.recognition.strings import Strings
 
-_ON_GPU = DEVICE.type == "cuda"
-_TEACHER_BATCH, _READING_BATCH, _STUDENT_BATCH = (96, 1024, 768) if _ON_GPU else (8, 32, 64)
-_TEACHER_EPOCHS = 3
+_LABELLED_BATCH = 96 if DEVICE.type == "cuda" else 40
+_READING_BATCH, _DISTILLING_BATCH = 1024, 768
+_TEACHER_MINUTES = 1.4
 _SOFTNESS = 2.0
 
 
@@ -33,37 +33,56 @@ def _soft_loss(logits: Tensor, target: Tensor) -> Tensor:
     return (target.exp() * (target - logits)).sum(-1) * _SOFTNESS**2
 
 
-def fit_teacher(bert: CharacterBert, material: Material, strings: Strings) -> Teacher:
-    teacher = Teacher(bert).to(DEVICE)
-    parts = [*material.gold.values(), material.labelled, material.labelled, material.firms]
-    rows = Rows.join(parts)
+def _label_losses(model: nn.Module, material: Material, strings: Strings) -> Iterator[Tensor]:
+    rows = Rows.join([*material.gold.values(), material.spans, material.firms])
     number = torch.arange(len(rows), device=DEVICE)
     is_firm = number >= len(rows) - len(material.firms)
-    # A row cut around one hard span counts for several easy spans of a corpus.
-    span_weight = 1 + 3.0 * (number >= sum(map(len, material.gold.values())))
+    # A span that was chosen for being hard counts for several easy spans of a corpus.
+    span_weight = 1 + 1.5 * (number >= sum(map(len, material.gold.values()))) + 3.0 * is_firm
     allowed = _bits(rows.uses, len(Use))
     sure_use = torch.where(allowed.sum(-1) == 1, allowed.int().argmax(-1), -1)
-
-    def losses() -> Iterator[Tensor]:
-        while True:
-            swapped = replace(
-                rows, ids=strings.swap(rows.ids.long(), rows.spans.long(), sure_use, is_firm)
+    while True:
+        ids = strings.swap(rows.ids.long(), rows.spans.long(), sure_use, is_firm)
+        for index in torch.randperm(len(rows), device=DEVICE).split(_LABELLED_BATCH):
+            batch = rows[index]
+            with half_precision():
+                characters, uses = model(ids[index], batch.spans.long())
+            yield (
+                12 * _set_loss(characters[..., :TAG_COUNT], batch.tags).mean()
+                + 4 * _set_loss(characters[..., TAG_COUNT:], batch.extras).mean()
+                + (_set_loss(uses, batch.uses).sum(-1) * span_weight[index]).mean() / 6
             )
-            for index in torch.randperm(len(rows), device=DEVICE).split(_TEACHER_BATCH):
-                batch = swapped[index]
-                characters, uses = teacher(batch.ids, batch.spans.long())
-                yield (
-                    8 * _set_loss(characters[..., :TAG_COUNT], batch.tags).mean()
-                    + 4 * _set_loss(characters[..., TAG_COUNT:], batch.extras).mean()
-                    + (_set_loss(uses, batch.uses).sum(-1) * span_weight[index]).mean() / 5
-                )
 
-    groups = [
-        {"params": bert.parameters(), "lr": 6e-5},
-        {"params": teacher.heads.parameters(), "lr": 5e-4},
+
+def _student_optimisers(student: Student) -> list[torch.optim.Optimizer]:
+    matrices = [p for p in student.blocks.parameters() if p.dim() == 2]
+    others = [p for p in student.blocks.parameters() if p.dim() < 2]
+    tables = [student.characters.weight, student.words.weight]
+    return [
+        torch.optim.Muon(matrices, 4e-3, 0.1, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.SparseAdam([student.bigrams.weight], 3e-3),
+        adam(
+            {"params": [*tables, *others], "lr": 4e-3},
+            {"params": student.heads.parameters(), "lr": 1e-3, "weight_decay": 0.1},
+        ),
     ]
-    steps = _TEACHER_EPOCHS * len(rows) / _TEACHER_BATCH
-    optimise(teacher, groups, losses(), lambda step: step / steps)
+
+
+def fit_on_labels(
+    student: Student, material: Material, strings: Strings, minutes: float, save: Callable[[], None]
+) -> None:
+    losses = _label_losses(student, material, strings)
+    optimise(student, _student_optimisers(student), losses, for_minutes(minutes), save)
+
+
+def fit_teacher(bert: CharacterBert, material: Material, strings: Strings) -> Teacher:
+    teacher = Teacher(bert).to(DEVICE)
+    optimiser = adam(
+        {"params": bert.parameters(), "lr": 5e-5},
+        {"params": teacher.heads.parameters(), "lr": 5e-4},
+    )
+    losses = _label_losses(teacher, material, strings)
+    optimise(teacher, [optimiser], losses, for_minutes(_TEACHER_MINUTES))
     return teacher
 
 
@@ -77,7 +96,7 @@ def reworded_copies(bert: CharacterBert, material: Material) -> Tensor:
         (gold["msra"].ids, 2),
         (gold["resume"].ids, 3),
         (gold["weibo"].ids, 6),
-        (material.firms.ids, 4),
+        (material.firms.ids, 2),
     ]
     ids = torch.cat([rows.repeat(times, 1) for rows, times in scarce])
     bert.eval()
@@ -95,7 +114,7 @@ def read(teacher: Teacher, strings: Strings, ids: Tensor, first_spans: Tensor | 
         tags = teacher.heads.characters(states)[..., :TAG_COUNT].argmax(-1)
         spans = strings.sample_spans(batch, tags)
         if first_spans is not None:
-            spans[:, 0] = first_spans[start : start + _READING_BATCH, 0]
+            spans[:, : first_spans.shape[1]] = first_spans[start : start + _READING_BATCH]
         characters, uses = teacher.heads(states, spans)
         logits = characters[..., :TAG_COUNT], characters[..., TAG_COUNT:]
         parts.append(Rows(batch.short(), *logits, spans.short(), uses))
@@ -114,20 +133,20 @@ def fit_student(
     teacher.bfloat16()
     gold = torch.cat([rows.ids for rows in material.gold.values()])
     sources = [
-        (read(teacher, strings, material.firms.ids, material.firms.spans), 8),
-        (read(teacher, strings, material.labelled.ids, material.labelled.spans), 4),
+        (read(teacher, strings, material.firms.ids, material.firms.spans[:, :1]), 4),
+        (read(teacher, strings, material.spans.ids, material.spans.spans[:, :4]), 4),
         (read(teacher, strings, torch.cat([gold, material.entries]), None), 2),
         (read(teacher, strings, torch.cat([material.news, copies]), None), 1),
     ]
     rows = Rows.join(part for part, _ in sources)
     repeats = torch.cat([torch.full((len(part),), times) for part, times in sources])
     epoch = torch.arange(len(rows)).repeat_interleave(repeats).to(DEVICE)
-    labelled_count = len(material.firms) + len(material.labelled)
+    labelled_count = len(material.firms) + len(material.spans)
     print(f"the teacher read {len(rows)} rows", flush=True)
 
     def losses() -> Iterator[Tensor]:
         while True:
-            for block in epoch[torch.randperm(len(epoch))].split(64 * _STUDENT_BATCH):
+            for block in epoch[torch.randperm(len(epoch))].split(64 * _DISTILLING_BATCH):
                 spans = rows.spans[block].long()
                 sureness, use = rows.uses[block].float().softmax(-1).max(-1)
                 sure_use = torch.where(sureness > 0.95, use, -1)
@@ -135,24 +154,19 @@ def fit_student(
                     rows.ids[block].long(), spans, sure_use, block < len(material.firms)
                 )
                 weights = torch.ones_like(sureness)
-                weights[block < labelled_count, 0] = 6
-                for at in range(0, len(block) - _STUDENT_BATCH + 1, _STUDENT_BATCH):
-                    part = slice(at, at + _STUDENT_BATCH)
+                weights[block < labelled_count, :4] = 3
+                for at in range(0, len(block) - _DISTILLING_BATCH + 1, _DISTILLING_BATCH):
+                    part = slice(at, at + _DISTILLING_BATCH)
                     target = rows[block[part]]
-                    characters, uses = student(ids[part], spans[part])
+                    with half_precision():
+                        characters, uses = student(ids[part], spans[part])
                     yield (
                         3 * _soft_loss(characters[..., :TAG_COUNT], target.tags).mean()
                         + 0.5 * _soft_loss(characters[..., TAG_COUNT:], target.extras).mean()
                         + (_soft_loss(uses, target.uses) * weights[part]).mean()
                     )
 
-    tables = [student.characters.weight, student.bigrams.weight]
-    layers = [*student.blocks.parameters(), *student.heads.parameters()]
-    groups = [
-        {"params": tables, "lr": 5e-3, "weight_decay": 0.02},
-        {"params": layers, "lr": 2.5e-3, "weight_decay": 0.05},
-    ]
-    optimise(student, groups, losses(), for_minutes(minutes), checkpoint)
+    optimise(student, _student_optimisers(student), losses(), for_minutes(minutes), checkpoint)
 
 
 @torch.no_grad()
@@ -163,7 +177,7 @@ def first_span_logits(model: nn.Module, rows: Rows) -> Tensor:
 
 
 def report(title: str, model: nn.Module, material: Material) -> None:
-    for name, rows in (("spans", material.labelled_test), ("firms", material.firms_test)):
+    for name, rows in (("spans", material.spans_test), ("firms", material.firms_test)):
         allowed = _bits(rows.uses[:, 0], len(Use))
         use = first_span_logits(model, rows).argmax(-1)
         right = allowed.gather(1, use[:, None]).float().mean()

@@ -5,6 +5,7 @@ Corpora disagree on what they mark, so a label is the set of classes that the co
 
 import random
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,7 +21,7 @@ from mingshi.recognize.scheme import (
     tag_of,
 )
 from mingshi.text.fold import fold
-from training.corpus import lines, records
+from training.corpus import lines, records, reserved_names, table
 
 Marked = tuple[int, int, str]
 
@@ -28,6 +29,31 @@ ANY_TAG = (1 << TAG_COUNT) - 1
 ANY_EXTRA = 0b111
 _NOT_PERSON = ANY_TAG & ~(0b1111 << 1)
 _EXTRAS = {"position": 1, "TITLE": 1, "book": 2, "movie": 2, "game": 2}
+_LISTS = 7000
+_LIST_FRAMES = [
+    "(记者_)",
+    "本报记者_",
+    "(通讯员_)",
+    "总台记者_)",
+    "(_)",
+    "【编辑:_】",
+    "作者:_",
+    "监制:_",
+    "策划|_",
+    "文/_",
+    "摄影:_",
+    "_摄",
+    "_报道",
+    "委员:_",
+    "名单如下:_",
+    "_等出席。",
+    "_参加会见",
+    "_看望慰问老专家",
+    "主演:_",
+    "首发:_",
+    "(按姓氏笔画为序)_",
+    "_",
+]
 _DAILY_TYPES = {"nr": "PER", "ns": "LOC", "nt": "ORG", "nz": "name", "j": "name"}
 
 
@@ -51,8 +77,39 @@ class Example:
 def sentences(data: Path, corpus: str) -> Iterator[tuple[str, list[Marked]]]:
     if corpus == "peoples-daily":
         return map(_daily_sentence, lines(data / "train/ner/peoples-daily-199801.txt.xz"))
+    if corpus == "biographies":
+        return _biography_sentences(data)
+    if corpus == "lists":
+        return _lists_of_names(data)
     rows = records(data / f"train/ner/{corpus}.jsonl.xz")
     return ((fold(row["text"]), row["spans"]) for row in rows)
+
+
+def _biography_sentences(data: Path) -> Iterator[tuple[str, list[Marked]]]:
+    biographies = list(records(data / "train/biographies.jsonl.xz"))
+    for line, length, written in table("persons"):
+        persons = [tuple(map(int, span.split("-"))) for span in written.split()]
+        text = fold(biographies[int(line)]["text"])[: int(length)]
+        for sentence in re.finditer("[^。]+。?", text):
+            first, last = sentence.span()
+            inside = [(a - first, b - first, "PER") for a, b in persons if first <= a < b <= last]
+            yield sentence[0], inside
+
+
+def _lists_of_names(data: Path) -> Iterator[tuple[str, list[Marked]]]:
+    """Make up by-lines and rosters, which often run names together."""
+    rng, reserved = random.Random(0), reserved_names(data)
+    names = {fold(row["name"]) for row in records(data / "train/short-entries.jsonl.xz")}
+    surnames = dict(Counter(name[0] for name in names if len(name) == 3).most_common(150))
+    usable = sorted(n for n in names - reserved if n[0] in surnames and len(n) in (2, 3))
+    for _ in range(_LISTS):
+        text, closing = rng.choice(_LIST_FRAMES).split("_")
+        separator, marked = rng.choice(("", "", "", " ", "、")), []
+        for name in rng.sample(usable, rng.choice((1, 2, 2, 3, 4, 6, 12))):
+            text += separator * bool(marked)
+            marked.append((len(text), len(text) + len(name), "PER"))
+            text += name
+        yield text + closing, marked
 
 
 def _daily_sentence(line: str) -> tuple[str, list[Marked]]:
@@ -66,6 +123,8 @@ def _daily_sentence(line: str) -> tuple[str, list[Marked]]:
             word, opened = word[1:], len(text)
         start, text = len(text), text + word
         joins = part == "nr" and after_surname and len(word) <= 2
+        if part in ("n", "l") and len(word) > 4:
+            part = "nz"  # MSRA would mark the person in a term such as 邓小平理论.
         if part in _DAILY_TYPES:
             marked.append((marked.pop()[0] if joins else start, len(text), _DAILY_TYPES[part]))
         after_surname = part == "nr" and not joins and (len(word) == 1 or word in ("欧阳", "司马"))
@@ -77,17 +136,23 @@ def _daily_sentence(line: str) -> tuple[str, list[Marked]]:
 
 
 def example(corpus: str, text: str, marked: list[Marked], rng: random.Random) -> Example:
-    """MSRA sets the standard for places and organisations; every corpus teaches persons."""
-    exhaustive = corpus == "msra" or corpus.startswith("wiki")
+    """Every corpus teaches persons; those that follow MSRA teach places and organisations."""
+    exhaustive = corpus in ("msra", "lists") or corpus.startswith("wiki")
     tags = [1 if exhaustive else _NOT_PERSON] * len(text)
     extras = [{"cluener": 0b001, "resume": 0b001}.get(corpus, ANY_EXTRA)] * len(text)
     for start, end, kind in marked:
         if kind == "PER" or (exhaustive and kind in ENTITY_TYPES):
             places = [BEGIN, *[MIDDLE] * (end - start - 2), END] if end - start > 1 else [SINGLE]
             tags[start:end] = [1 << tag_of(ENTITY_TYPES.index(kind), at) for at in places]
+        elif kind == "name":
+            tags[start:end] = [ANY_TAG] * (end - start)
         elif kind in _EXTRAS:
             extras[start:end] = [1 << _EXTRAS[kind]] * (end - start)
-    spans = [] if corpus in ("cluener", "weibo") else list(_span_labels(text, marked, rng))
+    spans = (
+        []
+        if corpus in ("cluener", "weibo", "biographies")
+        else list(_span_labels(text, marked, rng))
+    )
     return Example(text, tags, extras, spans)
 
 
@@ -119,7 +184,7 @@ def _person_parts(
 ) -> Iterator[tuple[int, int, int]]:
     first, *others = text[start:end].split("·")
     if others:
-        yield start, start + len(first), uses(Use.PIECE)
+        yield start, start + len(first), uses(Use.PERSON)
         yield end - len(others[-1]), end, uses(Use.PERSON)
     elif len(first) > 2:
         size = rng.randrange(2, len(first))

@@ -5,16 +5,21 @@ from torch import Tensor, nn
 
 from mingshi.recognize.scheme import (
     BIGRAM_BUCKETS,
+    DICTIONARY_SLOTS,
     EXTRA_TYPES,
     LONGEST_SPAN,
     TAG_COUNT,
+    WORD_CLASSES,
+    WORD_SIZES,
     Use,
     bigram_buckets,
     span_slots,
+    word_classes,
 )
 from training.bert import CharacterBert
 
-_CHARACTER_WIDTH, _BIGRAM_WIDTH, _INNER_WIDTH = 192, 64, 224
+BIGRAM_WIDTH = 64
+_CHARACTER_WIDTH, _WORD_WIDTH, _INNER_WIDTH = 144, 8, 224
 _DILATIONS = ((1, 2), (4, 1), (8, 16), (2, 1))
 
 
@@ -47,10 +52,19 @@ class Teacher(nn.Module):
         return self.heads(self.bert(ids), spans)
 
 
-def _convolution(inputs: int, outputs: int, dilation: int) -> nn.Sequential:
-    # Two-dimensional layers, because only those run channels-last.
-    layer = nn.Conv2d(inputs, outputs, (1, 3), 1, (0, dilation), (1, dilation), bias=False)
-    return nn.Sequential(layer, nn.BatchNorm2d(outputs))
+class Convolution(nn.Module):
+    """Three taps as one matrix, which suits Muon and is the faster form on a CPU."""
+
+    def __init__(self, inputs: int, outputs: int, dilation: int) -> None:
+        super().__init__()
+        self.taps, self.norm = nn.Linear(3 * inputs, outputs, bias=False), nn.BatchNorm1d(outputs)
+        self.dilation = dilation
+
+    def forward(self, states: Tensor) -> Tensor:
+        gap = self.dilation
+        padded = nn.functional.pad(states, (0, 0, gap, gap))
+        window = torch.cat([padded[:, : -2 * gap], states, padded[:, 2 * gap :]], -1)
+        return self.norm(self.taps(window.flatten(0, 1))).view(*states.shape[:2], -1)
 
 
 class Student(nn.Module):
@@ -58,34 +72,37 @@ class Student(nn.Module):
 
     def __init__(self, alphabet_size: int) -> None:
         super().__init__()
-        width = _CHARACTER_WIDTH + _BIGRAM_WIDTH
+        width = _CHARACTER_WIDTH + BIGRAM_WIDTH + 2 * len(WORD_SIZES) * _WORD_WIDTH
         self.characters = nn.Embedding(alphabet_size + 1, _CHARACTER_WIDTH)
-        self.bigrams = nn.Embedding(BIGRAM_BUCKETS, _BIGRAM_WIDTH)
-        nn.init.normal_(self.bigrams.weight, std=0.02)
+        self.bigrams = nn.Embedding(BIGRAM_BUCKETS, BIGRAM_WIDTH, sparse=True)
+        self.words = nn.Embedding(2 * len(WORD_SIZES) * WORD_CLASSES, _WORD_WIDTH)
+        nn.init.normal_(self.words.weight, std=0.5)
+        self.register_buffer("dictionary", torch.zeros(DICTIONARY_SLOTS, dtype=torch.int16))
         self.blocks = nn.ModuleList(
             nn.Sequential(
-                _convolution(width, _INNER_WIDTH, first),
+                Convolution(width, _INNER_WIDTH, first),
                 nn.ReLU(),
-                _convolution(_INNER_WIDTH, width, second),
+                Convolution(_INNER_WIDTH, width, second),
             )
             for first, second in _DILATIONS
         )
         for block in self.blocks:
-            nn.init.constant_(block[2][1].weight, 0.3)
+            nn.init.constant_(block[2].norm.weight, 0.3)
         self.heads = Heads(width, 640)
 
     def embed(self, ids: Tensor) -> Tensor:
         characters = self.characters(ids)
         bigrams = self.bigrams(bigram_buckets(ids, ids.roll(-1, -1)))
+        padded = nn.functional.pad(ids, (max(WORD_SIZES) - 1,) * 2)
+        words = self.words(torch.stack(word_classes(padded, self.dictionary), -1).long())
+        parts = [characters, bigrams, words.flatten(-2)]
         if self.training:
-            bigrams = bigrams * (torch.rand_like(bigrams[..., :1]) > 0.12)
-        states = torch.cat([characters, bigrams], -1)
-        if self.training:
-            states = nn.functional.dropout(states.bfloat16(), 0.05)
-        return states.transpose(1, 2)[:, :, None].contiguous(memory_format=torch.channels_last)
+            rates = zip(parts, (0.04, 0.25, 0.08), strict=True)
+            parts = [(p * (torch.rand_like(p[..., :1]) > rate)).bfloat16() for p, rate in rates]
+        return torch.cat(parts, -1)
 
     def forward(self, ids: Tensor, spans: Tensor) -> tuple[Tensor, Tensor]:
         states = self.embed(ids)
         for block in self.blocks:
             states = states + block(states)
-        return self.heads(states[:, :, 0].transpose(1, 2).relu(), spans)
+        return self.heads(states.relu(), spans)

@@ -14,23 +14,28 @@ from mingshi.recognize.scheme import LONGEST_SPAN, Alphabet, Use
 from mingshi.text.fold import fold, to_codes
 from training import corpus
 from training.bert import DEVICE
+from training.people import HELD_OUT
 from training.recognition import gold
+from training.recognition.everyday import everyday_uses
 from training.recognition.gold import ANY_EXTRA, ANY_TAG, Example, uses
+from training.recognition.renamed import renamed_uses
 
-WIDTH = 128
-SPANS_PER_ROW = 24
-HELD_OUT_STRINGS = 7
-# The linker's combination learns from firms that this network never saw.
-HELD_OUT_FIRMS = 30
+Labelled = tuple[str, int, int, int]
+
+WIDTH, _NARROW_WINDOW = 128, 32
+SPANS_PER_ROW = 16
+HELD_OUT_STRINGS = 5
 _LABEL_USES = dict(zip("PLONXW", Use, strict=True))
 _GOLD_REPEATS = {
     "msra": 1,
     "peoples-daily": 1,
-    "wiki-simplified": 2,
+    "wiki-simplified": 3,
     "wiki-traditional": 2,
-    "cluener": 2,
+    "cluener": 3,
     "resume": 1,
     "weibo": 1,
+    "biographies": 1,
+    "lists": 1,
 }
 
 
@@ -58,7 +63,7 @@ class Rows:
 class Material:
     """Everything that recognition learns from."""
 
-    def __init__(self, data: Path, share: float) -> None:
+    def __init__(self, data: Path) -> None:
         self._rng = random.Random(0)
         self._data = data
         self.reserved = corpus.reserved_names(data)
@@ -75,17 +80,21 @@ class Material:
         )
         self.alphabet = Alphabet("".join(map(chr, np.flatnonzero(counts >= 4))))
 
-        def some(rows: Rows | Tensor) -> Rows | Tensor:
-            return rows[torch.randperm(len(rows), device=DEVICE)[: 1 + int(len(rows) * share)]]
+        self.news, self.entries = self._plain(news_codes), self._plain(entry_codes)
+        self.gold = {name: self._gold(name, times) for name, times in _GOLD_REPEATS.items()}
+        spans, self.spans_test = self._split(self._labelled(news), HELD_OUT_STRINGS)
+        firms, self.firms_test = self._split(self._firms(), HELD_OUT)
+        everyday = [(*use, uses(Use.WORD)) for use in everyday_uses(data, list(news.values()))]
+        renamed = [(*span, uses(use)) for *span, use in renamed_uses(data, list(news.values()))]
+        # Whether a phrase is a firm shows in a wide context, and the other uses in a narrow one.
+        self.spans = self._windows(spans * 2 + everyday + renamed, _NARROW_WINDOW)
+        self.firms = self._windows(firms * 2, WIDTH)
 
-        self.news, self.entries = some(self._plain(news_codes)), some(self._plain(entry_codes))
-        self.gold = {name: some(self._gold(name, times)) for name, times in _GOLD_REPEATS.items()}
-        labelled = list(self._labelled(news))
-        self.labelled = some(self._windows(labelled, HELD_OUT_STRINGS, held=False))
-        self.labelled_test = some(self._windows(labelled, HELD_OUT_STRINGS, held=True))
-        firms = list(self._firms())
-        self.firms = some(self._windows(firms, HELD_OUT_FIRMS, held=False))
-        self.firms_test = some(self._windows(firms, HELD_OUT_FIRMS, held=True))
+    def _split(self, spans: Iterable[Labelled], percent: int) -> tuple[list[Labelled], Rows]:
+        parts: tuple[list[Labelled], list[Labelled]] = [], []
+        for text, start, end, allowed in spans:
+            parts[corpus.held_out(text[start:end], percent)].append((text, start, end, allowed))
+        return parts[0], self._windows(parts[1], WIDTH)
 
     def _plain(self, codes: np.ndarray) -> Tensor:
         ids = self.alphabet.encode(codes[: len(codes) // WIDTH * WIDTH]).astype(np.int16)
@@ -100,12 +109,11 @@ class Material:
             example.text = example.text.replace("·", "-")
         return self._pack(examples)
 
-    def _labelled(self, news: dict[str, str]) -> Iterator[tuple[str, int, int, int]]:
-        for path in sorted((corpus.LABELS / "spans").glob("*.tsv")):
-            for doc, start, end, label in map(str.split, corpus.lines(path)):
-                yield news[doc], int(start), int(end), uses(_LABEL_USES[label])
+    def _labelled(self, news: dict[str, str]) -> Iterator[Labelled]:
+        for doc, start, end, label in corpus.table("spans"):
+            yield news[doc], int(start), int(end), uses(_LABEL_USES[label])
 
-    def _firms(self) -> Iterator[tuple[str, int, int, int]]:
+    def _firms(self) -> Iterator[Labelled]:
         firm = uses(Use.ORGANISATION)
         for document, name, label in corpus.pairs(self._data / "train/companies"):
             text = fold(document["text"])
@@ -115,16 +123,15 @@ class Material:
             elif len(found) == 1:
                 yield text, *found[0].span(), firm
 
-    def _windows(self, spans: list[tuple[str, int, int, int]], percent: int, held: bool) -> Rows:
-        """Give each labelled span a row, with other text around a document that is short."""
+    def _windows(self, spans: list[Labelled], width: int) -> Rows:
+        """Cut a window around each span, with other text around a document that is short."""
         examples = []
-        for text, start, end, allowed in spans:
-            if corpus.held_out(text[start:end], percent) == held:
-                before, after = (self._rng.choice(spans)[0][:WIDTH].center(WIDTH) for _ in "ab")
-                lead = self._rng.randrange(24, WIDTH - 40)
-                row = f"{before}\n{text[:start]}"[-lead:] + f"{text[start:]}\n{after}"
-                span = (lead, lead + end - start, allowed)
-                examples.append(Example(row[: WIDTH - 1], spans=[span]))
+        for text, start, end, allowed in self._rng.sample(spans, len(spans)):
+            before, after = (self._rng.choice(spans)[0][:width].center(width) for _ in "ab")
+            lead = self._rng.randrange(width * 3 // 8, width * 9 // 16)
+            row = f"{before}\n{text[max(start - lead, 0) : start]}"[-lead:]
+            row += f"{text[start : start + width]}\n{after}"
+            examples.append(Example(row[: width - 1], spans=[(lead, lead + end - start, allowed)]))
         return self._pack(examples)
 
     def _pack(self, examples: list[Example]) -> Rows:

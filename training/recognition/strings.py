@@ -55,13 +55,19 @@ class Strings:
             *common,
         ]
         phrases = [rng.choice(openings) + rng.choice(common) for _ in range(20_000)]
+        # A transliteration can name anything.
+        foreign = [word for word, _, part in words if part == "nrt"]
         padded = [f"{name[0]} {name[1]}" for name in people if len(name) == 2]
         people += [*sorted(marked["PER"])] * 2 + listed("historical", 40_000)
         people += listed("japanese", 8_000) + padded[:1500]
 
         self._swaps = [
-            (Use.PERSON, 0.22, self._by_size(wordlike * 3 + nouns[::8] + places[::4], (2,))),
-            (Use.PERSON, 0.22, self._by_size(people)),
+            (Use.PERSON, 0.18, self._by_size(wordlike * 3 + nouns[::8] + places[::4], (2,))),
+            (Use.PERSON, 0.18, self._by_size(people)),
+            (Use.PERSON, 0.06, self._by_size(foreign)),
+            (Use.PLACE, 0.08, self._by_size(foreign, (3, 4))),
+            (Use.ORGANISATION, 0.04, self._by_size(foreign, (3, 4))),
+            (Use.OTHER_NAME, 0.04, self._by_size(foreign, (3, 4))),
             (Use.PIECE, 0.05, self._by_size(wordlike, (2,))),
             (Use.PLACE, 0.03, self._by_size(places + wordlike[::3] + sorted(marked["LOC"]))),
             (Use.ORGANISATION, 0.04, self._by_size(nouns + idioms[::4] + phrases + places)),

@@ -47,7 +47,7 @@ def link(
             metavar="P",
             min=0,
             max=1,
-            help="Link from this probability: lower keeps more true hits, "
+            help="How likely an entry must be to be linked: lower keeps more true hits, "
             "higher clears more false ones.",
         ),
     ] = None,

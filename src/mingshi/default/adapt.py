@@ -18,7 +18,7 @@ from mingshi.default.cluster import blocks
 from mingshi.default.joint import OTHER, OUT
 from mingshi.default.learning import NOT_LINKED, UNLABELLED, Choices, Lesson, choices
 from mingshi.default.model import FILENAME, Corrections, Model, corrections_text, shipped
-from mingshi.default.perceptron import CONSTANT, SHIPPED, against_out
+from mingshi.default.perceptron import CONSTANT, SHIPPED
 from mingshi.default.verdict import DEFAULT_THRESHOLD, verdict
 from mingshi.engine import Profile
 from mingshi.errors import MingshiError
@@ -28,7 +28,7 @@ from mingshi.linker import Linker, as_documents
 from mingshi.records import Document
 from mingshi.scoring import Label, Labels, align
 
-_ADAPTED_STAGES = ("link", "regroup", "support", "name")
+_ADAPTED_STAGES = ("link", "regroup", "settle", "name")
 _FOLDS, _FEWEST_LABELS = 3, 12
 # Enough for a few hundred weights, and few enough to finish within a minute.
 _MOST_DOCUMENTS = 4000
@@ -115,10 +115,7 @@ def _lesson(
         outcomes = {"out": OUT, "other": OTHER, "no": NOT_LINKED}
         labels.append(outcomes.get(label.kind, positions.get(label.id)) if label else UNLABELLED)
         bearers.append(numbers.setdefault(label, len(numbers)) if label and label.id else -1)
-    joint = candidates.joint(documents, alone=False)
-    return Lesson(
-        joint.documents, joint.entries, joint.allowed, np.array(labels), np.array(bearers)
-    )
+    return Lesson(candidates.compare(documents), np.array(labels), np.array(bearers))
 
 
 def _folds(lessons: Sequence[Lesson]) -> list[Any]:
@@ -177,7 +174,7 @@ def _outcomes(lessons: Iterable[Lesson], model: Model) -> Iterator[tuple[bool, f
     """Yield, for each label, whether the verdict is right, and the label's log loss."""
     for lesson in lessons:
         joint = lesson.joint(model)
-        rows = zip(lesson.labels, against_out(joint.link), joint.is_name.tolist(), strict=True)
+        rows = zip(lesson.labels, joint.chances, joint.is_name.tolist(), strict=True)
         for label, links, is_name in rows:
             if label != UNLABELLED:
                 outcome = verdict(links, is_name, DEFAULT_THRESHOLD, blank_entry=False).outcome

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from mingshi.default.clues import Channel, Terms, strongest, terms
+from mingshi.default.clues import Channel, Floats, Terms, strongest, terms
+from mingshi.default.encoder import topic
 from mingshi.default.organisations import forms
 from mingshi.default.places import CITY, NATION, PROVINCE, find_places
 from mingshi.recognize.decode import Marked
@@ -20,11 +21,13 @@ Found = Iterator[tuple[Channel, str, float, int, int]]
 _WORK = re.compile(r"《([^《》\n]{1,30})》")
 _NEAR = {PROVINCE: Channel.PROVINCE, CITY: Channel.CITY}
 _OWN = {NATION: Channel.OWN_NATION, PROVINCE: Channel.OWN_PROVINCE, CITY: Channel.OWN_CITY}
+_ORIGIN_BEFORE, _ORIGIN_AFTER = re.compile("生[于在]|籍"), re.compile(r"^\w*人(?!\w)")
+_ORIGIN_WEIGHT = 0.35
 _HALF_WEIGHT_DISTANCE = 300
 
 
-def keywords(wide: Excerpt, mentions: Sequence[Span], limit: int) -> Terms:
-    """Weigh words by their rarity in the news and their nearness to the name."""
+def keywords(wide: Excerpt, mentions: Sequence[Span], limit: int) -> tuple[Terms, Floats]:
+    """Weigh words by their rarity in the news and their nearness to the name; add their topic."""
     starts, ends = word_bounds(from_codes(wide.codes))
     named = np.zeros(len(wide.codes) + 1, dtype=bool)
     for start, end in wide.locate(mentions):
@@ -37,7 +40,7 @@ def keywords(wide: Excerpt, mentions: Sequence[Span], limit: int) -> Terms:
     nearness = 0.5 + 0.5 / (1 + distance / _HALF_WEIGHT_DISTANCE)
     rarity = 1 - np.maximum(commonness(keys), 6) / COMMONEST
     found = terms(Channel.KEYWORD, keys, 2 * rarity**2 * nearness, offsets, offsets + ends - starts)
-    return strongest(found, limit)
+    return strongest(found, limit), topic(keys, rarity * nearness)
 
 
 def works_and_places(wide: Excerpt) -> Found:
@@ -74,5 +77,11 @@ def own(text: str, parts: Sequence[Marked]) -> Found:
             for form, weight in forms(string):
                 yield Channel.OWN_ORGANISATION, form, weight, start, end
         if kind in ("TITLE", "ORG", "LOC"):
+            # The news says where people work, and seldom where they come from.
+            before, after = text[max(start - 6, 0) : start], text[end - 1 : end + 5]
+            origin = kind == "LOC" and bool(
+                _ORIGIN_BEFORE.search(before) or _ORIGIN_AFTER.search(after)
+            )
             for place, first, last in find_places(string):
-                yield _OWN[place.level], place.key, place.weight, start + first, start + last
+                weight = place.weight * (_ORIGIN_WEIGHT if origin and place.level != NATION else 1)
+                yield _OWN[place.level], place.key, weight, start + first, start + last

@@ -2,7 +2,7 @@
 
 import re
 
-from mingshi.default.lexicon import lexicon
+from mingshi.text.lexicon import lexicon
 
 _FEMALE = re.compile("她|女(?![儿婿友神排足篮])|夫人|小姐|妻子|太太|姑娘|阿姨|奶奶|影后|天后")
 _MALE = re.compile("(?<![其吉])他(?![们人])|男(?![友神排足篮])|先生|丈夫|小伙|大叔|爷爷|影帝")
@@ -10,7 +10,7 @@ _YEAR = r"(?<!\d)(1\d{3}|20\d\d|[1-9]\d\d(?=年))"
 _DAY = r"年?(?:[\d.月日 ]{0,8})"
 _LIFE = re.compile(rf"\([^()]{{0,30}}?{_YEAR}{_DAY}[-—~]+ ?(?:{_YEAR})?")
 _BORN = re.compile(rf"{_YEAR}{_DAY},?出?生(?!产)|(?:生于|出生(?:日期|年份|年月)?:?){_YEAR}")
-_DIED = re.compile(rf"{_YEAR}年[^。]{{0,24}}?(?:逝世|去世|病逝|辞世|牺牲)|卒于{_YEAR}")
+_DIED = re.compile(rf"{_YEAR}年[^。年]{{0,24}}?(?:逝世|去世|病逝|辞世|牺牲)|卒于{_YEAR}")
 _DYNASTIES = {
     "先秦|春秋时|战国时|秦朝|[东西]汉|汉[代朝]|三国时": 250,
     "[东西]晋|南北朝|[南北]朝|隋[代朝]|唐[代朝]|五代": 900,
@@ -22,7 +22,7 @@ _DYNASTY = re.compile("|".join(f"({names})" for names in _DYNASTIES))
 _STUDIES = re.compile("研究|学者|专家|教授|饰演|主演|当代|现代")
 _AGE = re.compile(r"(?<!\d)(\d\d)岁")
 _MODERN_YEAR = re.compile(r"(?<!\d)(19[5-9]\d|20[0-4]\d)(?=[年./-]|$)")
-ACTS = re.compile(r"[^。\n]{0,14}?(?:表示|告诉|采访|出席|介绍|主持|致辞|参加|认为|说[,:。])")
+ACTS = re.compile(r"[^。\n]{0,14}?(?:表示|告诉|采访|出席|主持|致辞|亮相|发布会)")
 _RANKS = (
     "村[支委民主党]|社区|[乡镇][长党]|科长",
     "县[长委政]|区[长委政]|处长",

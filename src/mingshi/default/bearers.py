@@ -27,14 +27,14 @@ class Side(NamedTuple):
 
 class _Signs(NamedTuple):
     type: int | None
-    given_name: str
+    rest_of_name: str
     role: set[str]
 
     def clash(self, other: "_Signs") -> bool:
         if None not in (self.type, other.type) and self.type != other.type:
             return True
-        if self.given_name and other.given_name:
-            return self.given_name != other.given_name
+        if self.rest_of_name and other.rest_of_name:
+            return self.rest_of_name != other.rest_of_name
         return bool(self.role and other.role and self.role.isdisjoint(other.role))
 
 
@@ -74,7 +74,7 @@ def _signs(text: str, mention: Span, use: Floats, nearby: list[Marked]) -> _Sign
     role = text[slice(*roles.extent(parts, mention))] if parts else ""
     is_person = use.argmax() == Use.PERSON
     has_title = is_person and any(part.type == "TITLE" for part in parts)
-    given = roles.given_name(text, mention)
+    given = roles.other_name_part(text, mention)
     return _Signs(
         int(use.argmax()) if use[: Use.PIECE].max() > _SURE_TYPE else None,
         given[1] if given else "",

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mingshi.default.clues import Clues
-from mingshi.default.compare import Table
+from mingshi.default.compare import Comparison, Table
 from mingshi.default.describe import describe_entry
 from mingshi.default.joint import Joint
 from mingshi.default.model import Model
@@ -19,11 +19,11 @@ class Candidates:
     def __init__(self, entries: Sequence[Entry], model: Model) -> None:
         self.entries, self.model = entries, model
         self.clues = [describe_entry(entry) for entry in entries]
-        self.table = Table.of(self.clues, model.types)
+        self.table = Table.of(self.clues, model.probes)
         self.blank = np.array([says_nothing(entry) for entry in entries], dtype=bool)
         self._keys = [set(map(name_key, spellings(entry))) for entry in entries]
 
-    def allowed(self, documents: Sequence[Clues]) -> NDArray[np.bool_]:
+    def _allowed(self, documents: Sequence[Clues]) -> NDArray[np.bool_]:
         """A document that uses only an alias can mean only the entries that have it."""
         rows = {
             used: [not keys.isdisjoint(used) for keys in self._keys]
@@ -35,5 +35,8 @@ class Candidates:
     def joint(
         self, documents: Sequence[Clues], alone: bool, ruled: Mapping[int, int] | None = None
     ) -> Joint:
-        table = Table.of(documents, self.model.types)
-        return Joint(self.model, table, self.table, self.allowed(documents), alone, ruled or {})
+        return Joint(self.model, self.compare(documents), alone, ruled or {})
+
+    def compare(self, documents: Sequence[Clues]) -> Comparison:
+        table = Table.of(documents, self.model.probes)
+        return Comparison(table, self.table, self._allowed(documents))

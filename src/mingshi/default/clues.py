@@ -32,7 +32,7 @@ class Channel(IntEnum):
     OWN_NATION = auto()
     OWN_PROVINCE = auto()
     OWN_CITY = auto()
-    OWN_GIVEN_NAME = auto()
+    OWN_FULL_NAME = auto()
 
 
 class Fact(IntEnum):
@@ -46,6 +46,8 @@ class Fact(IntEnum):
     WORD = auto()
     MEAN_NAME_PROBABILITY = auto()
     SPANS = auto()
+    BOUND_HERE = auto()
+    BOUND_IN_NEWS = auto()
     LENGTH = auto()
     GENDER = auto()
     BORN = auto()
@@ -53,6 +55,8 @@ class Fact(IntEnum):
     YEAR = auto()
     ACTS = auto()
     RANK = auto()
+    RANK_AROUND = auto()
+    FIRM = auto()
     NAME_SIZE = auto()
     NAME_RARITY = auto()
     NAME_IN_NEWS = auto()
@@ -92,7 +96,7 @@ def written(text: str, found: Terms) -> str:
     """Return the terms as the text writes them, end to end."""
     sizes = found["size"].astype(np.int64)
     offsets = np.repeat(found["start"] - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
-    first, last = int(offsets.min(initial=0)), int(offsets.max(initial=0))
+    first, last = (int(offsets.min()), int(offsets.max())) if len(offsets) else (0, 0)
     return from_codes(to_codes(text[first : last + 1])[offsets - first])
 
 
@@ -111,7 +115,8 @@ class Rival(NamedTuple):
 
 @dataclass(slots=True)
 class Clues:
-    """`meaning` holds the unit vector, then the part of it owed to each of `telling_words`.
+    """`meaning` holds unit vectors for the bearer and for the whole text's topic, then the part
+    of the first that is owed to each of `telling_words`.
 
     `role` says who the bearer is, and `setting` is the text that made the string a name or not.
     `spellings` are the keys of the name and aliases that the document uses.

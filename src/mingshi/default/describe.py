@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mingshi.default import associates, attributes, roles
+from mingshi.default import associates, attributes, business, roles
 from mingshi.default.bearers import rival_readings
 from mingshi.default.clues import (
     TERM,
@@ -26,16 +26,19 @@ from mingshi.default.clues import (
 from mingshi.default.encoder import DIMENSIONS, encode_view
 from mingshi.default.views import entry_view, mention_view
 from mingshi.engine import Sighting, sentence_around
+from mingshi.recognize.boundness import boundness
 from mingshi.recognize.decode import Marked
 from mingshi.recognize.judge import judge, name_probability
 from mingshi.recognize.scheme import Use
 from mingshi.records import Entry, Span
 from mingshi.text.excerpt import Excerpt
 from mingshi.text.fold import Codes, fold, from_codes, name_key, to_codes
-from mingshi.text.terms import COMMONEST, commonness, span_keys
+from mingshi.text.terms import COMMONEST, commonness_of
 
 # Below this probability of being a name, nothing else could change the answer.
 _WORTH_READING = 0.002
+# Once a string is a name in a document, its doubtful uses probably are too.
+_MENTION_FROM = 0.4
 _MENTIONS_READ, _KEYWORD_REACH, _SETTING_REACH = 8, 700, 4
 _DOCUMENT_KEYWORDS, _ENTRY_KEYWORDS = 150, 3000
 _ENTRY_TAGGED, _ENTRY_READ = 400, 100_000
@@ -72,9 +75,10 @@ def describe_sighting(sighting: Sighting, text: Text) -> tuple[list[Span], Clues
         return [], _no_name(np.eye(len(Fact), dtype=np.float32)[Fact.WORD])
     uses, nearby = judge(text.codes, sighting.spans)
     names = name_probability(uses)
-    # Once a string is surely a name in a document, its doubtful uses probably are too.
-    chosen = np.flatnonzero(names >= min(names.max(), 0.65 - 0.4 * names.max()))
+    chosen = np.flatnonzero(names >= min(names.max(), _MENTION_FROM))
     mentions = [sighting.spans[at] for at in chosen]
+    beside = ((start - 8, end + 5) for start, end in mentions[:_MENTIONS_READ])
+    nearby = roles.with_titles(text.folded, beside, nearby)
     facts = _recognition_facts(uses, name_key(sighting.name))
 
     def read(part: Text, spans: Sequence[Span], found: list[Marked], base: Floats) -> Clues:
@@ -94,7 +98,7 @@ def describe_sighting(sighting: Sighting, text: Text) -> tuple[list[Span], Clues
 
 
 def _no_name(facts: Floats) -> Clues:
-    return Clues(facts, np.empty(0, dtype=TERM), "", np.zeros((1, DIMENSIONS), dtype=np.float16))
+    return Clues(facts, np.empty(0, dtype=TERM), "", np.zeros((2, DIMENSIONS), dtype=np.float16))
 
 
 def _recognition_facts(uses: Floats, key: str) -> Floats:
@@ -105,8 +109,7 @@ def _recognition_facts(uses: Floats, key: str) -> Floats:
     facts[: Use.PIECE] = types / max(types.sum(), 1e-9) * names.max()
     facts[Fact.MEAN_NAME_PROBABILITY], facts[Fact.SPANS] = names.mean(), math.log(len(uses))
     facts[Fact.NAME_SIZE], facts[Fact.NAME_RARITY] = min(len(key), 5), attributes.name_rarity(key)
-    whole = span_keys(to_codes(key), np.array([0]), np.array([len(key)]))
-    facts[Fact.NAME_IN_NEWS] = commonness(whole)[0] / COMMONEST
+    facts[Fact.NAME_IN_NEWS] = commonness_of(key) / COMMONEST
     return facts
 
 
@@ -124,13 +127,17 @@ def _mention_clues(
     close = "\n".join(folded[max(start - 9, 0) : end + 9] for start, end in read)
     following = "\n".join(folded[end : end + 40] for _, end in read)
 
+    facts[Fact.BOUND_HERE], facts[Fact.BOUND_IN_NEWS] = boundness(folded, read)
     facts[Fact.LENGTH] = math.log1p(len(wide.codes))
     facts[Fact.GENDER] = attributes.gender(role_text + following)
     facts[Fact.YEAR] = year = attributes.year_written(date, from_codes(wide.codes))
     facts[Fact.BORN] = attributes.born_by_age(close, year)
     facts[Fact.ACTS] = any(attributes.ACTS.match(folded, end) for _, end in read)
     facts[Fact.RANK] = attributes.rank(role_text)
+    titles = (folded[start:end] for start, end, kind in nearby if kind == "TITLE")
+    facts[Fact.RANK_AROUND] = attributes.rank(" ".join(titles))
     view = mention_view(text.codes, mentions)
+    facts[Fact.FIRM] = business.firm_log_odds(view.codes)
     clues = _clues(text, mentions, nearby, list(chain(*parts)), facts, view, wide, is_entry=False)
     if extents:
         clues.role = text.quote(*max(extents, key=lambda span: span[1] - span[0]))
@@ -143,6 +150,7 @@ def describe_entry(entry: Entry) -> Clues:
     spelled = islice(re.finditer(re.escape(fold(entry.name)), text.folded), 500)
     mentions = [found.span() for found in spelled]
     nearby = judge(text.codes, mentions[:1], _ENTRY_TAGGED).nearby
+    nearby = roles.with_titles(text.folded, [(len(entry.name), _ENTRY_TAGGED)], nearby)
     description = text.folded[len(entry.name) + 1 :][:_ENTRY_TAGGED]
     facts = np.zeros(len(Fact), dtype=np.float32)
     for use, words in _TYPES.items():
@@ -151,6 +159,7 @@ def describe_entry(entry: Entry) -> Clues:
     facts[Fact.GENDER] = attributes.gender(description[:40]) or attributes.gender(description) / 2
     facts[Fact.BORN], facts[Fact.DIED] = attributes.life(description)
     facts[Fact.RANK] = attributes.rank(description)
+    facts[Fact.FIRM] = bool(business.DESCRIBES_A_FIRM.search(text.folded, 0, 80))
     view, whole = (
         entry_view(text.codes, mentions),
         Excerpt.around(text.codes, [(0, len(text.codes))]),
@@ -171,17 +180,18 @@ def _clues(
 ) -> Clues:
     meaning, words, phrases = encode_view(view, is_entry)
     folded = text.folded
-    given = (roles.given_name(folded, mention) for mention in mentions[:_MENTIONS_READ])
+    given = (roles.other_name_part(folded, mention) for mention in mentions[:_MENTIONS_READ])
     named = string_terms(
         chain(
             associates.works_and_places(wide),
             associates.neighbours(folded, nearby, folded[slice(*mentions[0])]),
             associates.own(folded, own),
-            ((Channel.OWN_GIVEN_NAME, each[1], 1.0, *each.span(1)) for each in given if each),
+            ((Channel.OWN_FULL_NAME, each[1], 1.0, *each.span(1)) for each in given if each),
         )
     )
     limit = _ENTRY_KEYWORDS if is_entry else _DOCUMENT_KEYWORDS
-    keywords = associates.keywords(wide, mentions[:500], limit)
+    keywords, topic = associates.keywords(wide, mentions[:500], limit)
     terms = np.concatenate([phrases, keywords, strongest(named)])
+    meaning = np.concatenate([meaning[:1], topic[None], meaning[1:]], dtype=np.float16)
     quotes = [text.quote(*word) for word in words]
     return Clues(facts, terms, written(text.written, terms), meaning, quotes)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
 
-from mingshi.default import clues, encoder, model
+from mingshi.default import business, clues, encoder, model
 from mingshi.default.candidates import Candidates
 from mingshi.default.clues import Clues
 from mingshi.default.describe import Text, describe_sighting
@@ -21,7 +21,14 @@ from mingshi.weights import WEIGHTS
 
 # Raise it with any change to the code behind `describe`.
 _CLUES_VERSION = 1
-_CLUES_FILES = (network.FILENAME, encoder.FILENAME, "commonness.npz", "lexicon.json", "script.txt")
+_CLUES_FILES = (
+    network.FILENAME,
+    encoder.FILENAME,
+    "commonness.npz",
+    "lexicon.json",
+    business.FILENAME,
+    "script.txt",
+)
 
 
 class DefaultEngine:

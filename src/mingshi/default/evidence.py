@@ -55,7 +55,7 @@ def trace(own: Clues, partner: Clues, shares: Floats) -> Iterator[Weighted]:
     for (start, text), gain in zip(own.quotes(traced.tolist()), gains[traced], strict=True):
         yield start, text, float(gain)
 
-    whole, *parts = own.meaning.astype(np.float32) @ partner.meaning[0].astype(np.float32)
+    whole, _, *parts = own.meaning.astype(np.float32) @ partner.meaning[0].astype(np.float32)
     scale = shares[_MEANING] / max(whole, sum(map(abs, parts)), 1e-3)
     for (start, text), part in zip(own.telling_words, parts, strict=True):
         yield start, text, float(part * scale) * (whole > 0)
@@ -77,7 +77,7 @@ def merged(found: Iterable[Weighted]) -> tuple[Evidence, ...]:
         spans.append((start, text, weight))
     spans.sort(key=lambda span: -abs(span[2]))
     return tuple(
-        Evidence(text, (start, start + len(text)), round(weight, 2))
+        Evidence(text, (start, start + len(text)), round(float(weight), 2))
         for start, text, weight in spans[:_SHOWN]
         if abs(weight) >= _LEAST_WEIGHT and any(map(str.isalnum, text))
     )

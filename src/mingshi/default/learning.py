@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mingshi.default.clues import Floats
-from mingshi.default.compare import Table
+from mingshi.default.compare import Comparison
 from mingshi.default.joint import OTHER, OUT, Joint
 from mingshi.default.model import Model
 from mingshi.default.perceptron import against_out, as_columns
@@ -21,16 +21,14 @@ NOT_LINKED, UNLABELLED = -3, -4
 class Lesson:
     """One name's labelled documents. Equal `bearers` mean one bearer, and -1 means not known."""
 
-    documents: Table
-    entries: Table
-    allowed: NDArray[np.bool_]
+    comparison: Comparison
     labels: NDArray[np.int64]
     bearers: NDArray[np.int64]
     weight: float = 1.0
     alone: bool = False
 
     def joint(self, model: Model) -> Joint:
-        return Joint(model, self.documents, self.entries, self.allowed, self.alone)
+        return Joint(model, self.comparison, self.alone, {})
 
 
 class Choices(NamedTuple):
@@ -63,7 +61,7 @@ def choices(stage: str, lesson: Lesson, model: Model, names: Sequence[str]) -> C
     """Return what the lesson teaches a stage that weighs the features of these names."""
     joint, labels = lesson.joint(model), lesson.labels
     columns = as_columns(joint.features(stage), names)
-    recognised, was_read = lesson.documents.recognised, lesson.documents.was_read
+    recognised, was_read = joint.documents.recognised, joint.documents.was_read
     if stage in ("pair", "regroup"):
         known = (lesson.bearers >= 0) & was_read & (not lesson.alone)
         taken = np.outer(known, known) & ~np.eye(len(labels), dtype=bool)
@@ -79,9 +77,9 @@ def choices(stage: str, lesson: Lesson, model: Model, names: Sequence[str]) -> C
         )
         weights = sizes = np.ones(taken.sum(), dtype=np.int64)
     else:
-        asked = (labels != OTHER) & (labels != UNLABELLED) & was_read & lesson.allowed.any(1)
-        taken = lesson.allowed & asked[:, None]
-        truth = labels[:, None] == np.arange(len(lesson.entries))
+        asked = (labels != OTHER) & (labels != UNLABELLED) & was_read & joint.allowed.any(1)
+        taken = joint.allowed & asked[:, None]
+        truth = labels[:, None] == np.arange(len(joint.entries))
         sizes = taken.sum(1)[asked]
         weights = np.where(labels == NOT_LINKED, recognised, 1)[asked]
     weights = (weights * lesson.weight).astype(np.float32)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mingshi.default.clues import Floats
+from mingshi.default.compare import Probes
 from mingshi.default.perceptron import Perceptron
 from mingshi.errors import MingshiError
 from mingshi.weights import WEIGHTS
@@ -24,9 +24,9 @@ Corrections = Mapping[str, Mapping[str, float]]
 
 @dataclass(frozen=True)
 class Model:
-    """`types` maps a meaning to the four kinds of entity. `stages` are described in joint.py."""
+    """`stages` are described in joint.py."""
 
-    types: Floats
+    probes: Probes
     stages: Mapping[str, Perceptron]
 
     def with_stage(self, name: str, stage: Perceptron) -> "Model":
@@ -40,7 +40,7 @@ class Model:
         return replace(self, stages=stages)
 
     def save_shipped(self) -> None:
-        arrays = {"types": self.types}
+        arrays = self.probes._asdict()
         for name, stage in self.stages.items():
             arrays[f"{name}.names"] = np.array(stage.names)
             arrays.update({f"{name}.{part}": getattr(stage, part) for part in _PARTS})
@@ -57,7 +57,7 @@ def shipped() -> Model:
             )
             for name in names
         }
-        return Model(arrays["types"], stages)
+        return Model(Probes(*(arrays[name] for name in Probes._fields)), stages)
 
 
 def corrections_text(corrections: Corrections) -> str:

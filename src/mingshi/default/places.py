@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 
-from mingshi.default.lexicon import lexicon
+from mingshi.text.lexicon import lexicon
 
 _CHINA = "中国"
 _NATIONS = """

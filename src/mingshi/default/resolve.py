@@ -11,7 +11,6 @@ from mingshi.default.candidates import Candidates
 from mingshi.default.cluster import BLOCK, blocks, clusters
 from mingshi.default.evidence import merged, portrait
 from mingshi.default.joint import OTHER, OUT, Joint
-from mingshi.default.perceptron import against_out
 from mingshi.default.readings import Reading
 from mingshi.default.reasons import reasons
 from mingshi.default.verdict import verdict
@@ -20,6 +19,8 @@ from mingshi.records import OUT as OUT_LABEL
 from mingshi.records import Candidate, Decision, Kind, Link
 
 T = TypeVar("T")
+# A bearer who recurs is usually in the KB, so what it leaves over needs more proof.
+_SAME_WITHOUT_ENTRIES, _SAME_BESIDE_ENTRIES = 0.3, 0.5
 _PORTRAYED = 200
 _MERGING_ROUNDS = 6
 
@@ -73,9 +74,7 @@ class Resolution:
         blank = (joint.allowed & self._candidates.blank).any(1)
         verdicts = [
             verdict(links, float(is_name), self._threshold, bool(is_blank))
-            for links, is_name, is_blank in zip(
-                against_out(joint.link), joint.is_name, blank, strict=True
-            )
+            for links, is_name, is_blank in zip(joint.chances, joint.is_name, blank, strict=True)
         ]
         outcomes = [joint.ruled.get(at, each.outcome) for at, each in enumerate(verdicts)]
         groups = self._cluster(joint, block, [at for at, to in enumerate(outcomes) if to == OUT])
@@ -98,7 +97,8 @@ class Resolution:
         if not chosen:
             return []
         keys = _within(self._cluster_keys, [block[at] for at in chosen])
-        groups = clusters(joint.pair[np.ix_(chosen, chosen)], keys)
+        bar = _SAME_BESIDE_ENTRIES if self._candidates.entries else _SAME_WITHOUT_ENTRIES
+        groups = clusters(joint.pair_among(chosen), keys, bar)
         return [[chosen[at] for at in group] for group in groups]
 
     def _merge_across_blocks(self, groups: list[list[int]]) -> list[list[int]]:

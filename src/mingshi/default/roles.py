@@ -1,7 +1,7 @@
 """Find the words that say who a mention is, as 南开大学校长 does before a name."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from mingshi.recognize.decode import Marked
 from mingshi.records import Span
@@ -9,12 +9,40 @@ from mingshi.records import Span
 _LONGEST_GAP, _LONGEST_ROLE = 5, 44
 _BREAK = re.compile(r"[,。;:!?\n()“”]")
 _INTRODUCES = re.compile(r"|[(,:]|,?(?:是|系|现任|担任|曾任|来自|作为)(?:一名|一位)?")
-_GIVEN_NAME = re.compile(r"(\w\w)[·-]$")
+_PART_BEFORE, _PART_AFTER = re.compile(r"([^\W\d]{2})[·-]$"), re.compile(r"[·-]([^\W\d]{2})")
+_TITLE = re.compile(
+    "副?(?:[部省市县区乡镇村州局厅司处科院校所馆社厂队会行站台团军师]长|董事长|理事长|秘书长|委员长|检察长"
+    "|书记|主席|主任|总理|总统|总裁|总监|经理|主编|教授|研究员|教练)"
+    "|(?:作|画|学|术|曲|奏|唱|业|法|论|治)家|(?:律|医|教|老|讲|程|计|析|影|厨)师|(?:演|球|委|议|官|运动|通讯)员"
+    "|(?:歌|选|车|棋)手|[影歌球明]星|导演|编剧|院士|医生|护士|记者|编辑|诗人|学者|专家|大使|主帅|门将|前锋|后卫"
+    "|中锋|主持人|发言人|创始人|负责人|制片人|村民|农民|果农|民警|司机"
+)
+_EMPLOYER = re.compile(
+    r"(?:(?![的了和与在是由向对])\w){2,14}(?:[局部委院所校厂队社会协]|大学|公司|集团|银行)$"
+)
 
 
-def given_name(text: str, mention: Span) -> re.Match[str] | None:
-    """Match the end of the given name before a foreign surname."""
-    return _GIVEN_NAME.search(text, max(mention[0] - 3, 0), mention[0])
+def with_titles(text: str, windows: Iterable[Span], nearby: Sequence[Marked]) -> list[Marked]:
+    """Add the common titles that the tagger missed, and the employer before a title."""
+    found = list(nearby)
+
+    def is_new(start: int, end: int) -> bool:
+        return not any(each.start < end and start < each.end for each in found)
+
+    for first, last in windows:
+        for title in _TITLE.finditer(text, max(first, 0), last):
+            if is_new(*title.span()):
+                found.append(Marked(*title.span(), "TITLE"))
+            employer = _EMPLOYER.search(text, max(title.start() - 16, 0), title.start())
+            if employer and is_new(*employer.span()):
+                found.append(Marked(*employer.span(), "ORG"))
+    return sorted(found)
+
+
+def other_name_part(text: str, mention: Span) -> re.Match[str] | None:
+    """Match the nearest characters of the rest of a foreign name, as in 安东尼·戴维斯."""
+    start, end = mention
+    return _PART_BEFORE.search(text, max(start - 3, 0), start) or _PART_AFTER.match(text, end)
 
 
 def role_parts(text: str, mention: Span, nearby: Sequence[Marked]) -> list[Marked]:

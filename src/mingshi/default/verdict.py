@@ -7,10 +7,12 @@ import numpy as np
 from mingshi.default.clues import Floats
 from mingshi.default.joint import OTHER, OUT
 
-DEFAULT_THRESHOLD = 0.4
+DEFAULT_THRESHOLD = 0.3
+# The threshold leans towards a link, but not so far as to make a name of a likely word.
+_OTHER_COUNTS = 2
 _SURE_FROM = 0.7
 # Missing a true hit costs far more than looking at a false one.
-_HIT_POSSIBLE_FROM = 0.08
+_HIT_POSSIBLE_FROM = 0.04
 _CANDIDATES_SHOWN, _LEAST_SHOWN = 5, 0.005
 
 
@@ -29,7 +31,10 @@ def verdict(links: Floats, is_name: float, threshold: float, blank_entry: bool) 
     # Other and Out come last, so that their constants index them.
     chances = np.append(is_name * links.astype(np.float64), [1 - is_name, max(is_name - hit, 0)])
     best = int(links.argmax()) if len(links) else None
-    if best is not None and chances[best] >= max(threshold, 1e-6):
+    # Rival entries make it less sure which one is meant, and no likelier that none is.
+    if best is not None and chances[best] > threshold * (
+        chances[[best, OUT]].sum() + _OTHER_COUNTS * chances[OTHER]
+    ):
         outcome = best
     else:
         outcome = OUT if is_name >= 0.5 else OTHER

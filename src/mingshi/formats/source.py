@@ -128,7 +128,9 @@ def plain_errors() -> Iterator[None]:
 
 
 def _detect(data: bytes) -> str:
-    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
+    # They come best first, but valid UTF-8 is next to never anything else.
+    match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if match is None:
         raise MingshiError(
             "is not UTF-8, GB18030, Big5 or UTF-16 text; name its encoding with --encoding"

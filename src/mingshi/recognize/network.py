@@ -8,12 +8,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mingshi.inference import open_network
-from mingshi.recognize.scheme import LONGEST_SPAN, TAG_COUNT, Alphabet, bigram_buckets, span_slots
+from mingshi.recognize.scheme import (
+    LONGEST_SPAN,
+    TAG_COUNT,
+    WORD_SIZES,
+    Alphabet,
+    bigram_buckets,
+    span_slots,
+    word_classes,
+)
 from mingshi.records import Span
 from mingshi.text.fold import Codes
+from mingshi.weights import WEIGHTS
 
-FILENAME = "recognition.onnx"
-_LINE_BREAK = np.array([ord("\n")], dtype=np.uint32)
+FILENAME, DICTIONARY = "recognition.onnx", "recognition.npz"
+_MARGIN = max(WORD_SIZES) - 1
+# The text is read between two line breaks, and words are looked up a little beyond them.
+_EDGE = np.full(1 + _MARGIN, ord("\n"), dtype=np.uint32)
 
 
 class Scores(NamedTuple):
@@ -25,16 +36,21 @@ class Scores(NamedTuple):
 
 
 @cache
-def alphabet() -> Alphabet:
-    return Alphabet(open_network(FILENAME).get_modelmeta().custom_metadata_map["characters"])
+def _tables() -> tuple[Alphabet, NDArray[np.int16]]:
+    characters = open_network(FILENAME).get_modelmeta().custom_metadata_map["characters"]
+    with np.load(WEIGHTS / DICTIONARY) as arrays:
+        return Alphabet(characters), arrays["dictionary"]
 
 
 def read(folded: Codes, spans: Sequence[Span] = ()) -> Scores:
-    ids = alphabet().encode(np.concatenate([_LINE_BREAK, folded, _LINE_BREAK, _LINE_BREAK]))[None]
+    alphabet, dictionary = _tables()
+    padded = alphabet.encode(np.concatenate([_EDGE, folded, _EDGE]))
+    ids, following = padded[_MARGIN:-_MARGIN], padded[_MARGIN + 1 : 1 - _MARGIN]
     start, end = np.array(spans or [(0, 1)], dtype=np.int64).T + 1
     inputs = {
-        "ids": ids[:, :-1],
-        "bigrams": bigram_buckets(ids[:, :-1], ids[:, 1:]),
+        "ids": ids[None, :, None],
+        "bigrams": bigram_buckets(ids, following)[None, :, None],
+        "words": np.array(word_classes(padded, dictionary), dtype=np.int64).T[None],
         "slots": np.array(span_slots(start, end)).T.clip(0, len(folded) + 1),
         "sizes": np.minimum(end - start, LONGEST_SPAN),
     }

@@ -28,6 +28,9 @@ TAG_COUNT = 1 + 4 * len(ENTITY_TYPES)
 EXTRA_TYPES = ("TITLE", "WORK")
 
 BIGRAM_BUCKETS = 196_613
+WORD_SIZES = (2, 3, 4)
+# A slot of the dictionary holds a word's class, below a check against collisions.
+DICTIONARY_SLOTS, WORD_CLASSES, _CHECKS = 1_500_007, 64, 509
 LONGEST_SPAN = 16
 # How many characters to each side can change a character's tag.
 REACH = 36
@@ -52,6 +55,29 @@ class Alphabet:
 def bigram_buckets(first: Any, second: Any) -> Any:
     """Hash neighbouring character ids, given as NumPy arrays or PyTorch tensors."""
     return (first * 7919 + second * 104_729 + first * second) % BIGRAM_BUCKETS
+
+
+def word_hashes(ids: Any, size: int) -> tuple[Any, Any]:
+    """Return the dictionary slot and the check of the `size` characters at each position."""
+    count = ids.shape[-1] - max(WORD_SIZES) + 1
+    hashes = ids[..., :count] + size * 8191
+    for step in range(1, size):
+        hashes = hashes * 8209 + ids[..., step : step + count]
+    return hashes % DICTIONARY_SLOTS, hashes % _CHECKS
+
+
+def word_classes(ids: Any, dictionary: Any) -> list[Any]:
+    """Return the classes of the words of each size that start, and that end, at each character.
+
+    `ids` has `max(WORD_SIZES) - 1` more characters at each end than the result.
+    """
+    margin, classes = max(WORD_SIZES) - 1, []
+    for size in WORD_SIZES:
+        slots, checks = word_hashes(ids, size)
+        stored = dictionary[slots]
+        found = stored % WORD_CLASSES * (stored // WORD_CLASSES == checks)
+        classes += [found[..., margin:], found[..., margin + 1 - size : 1 - size]]
+    return [each + at * WORD_CLASSES for at, each in enumerate(classes)]
 
 
 def span_slots(start: Any, end: Any) -> list[Any]:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mingshi.text.fold import Codes
+from mingshi.text.fold import Codes, to_codes
 from mingshi.weights import WEIGHTS
 
 Keys = NDArray[np.int64]
@@ -45,3 +45,7 @@ def commonness_table() -> NDArray[np.uint8]:
 def commonness(keys: Keys) -> NDArray[np.uint8]:
     """Return 0 for a string that the news hardly has, and up to `COMMONEST`."""
     return commonness_table()[keys % RARITY_SLOTS]
+
+
+def commonness_of(folded: str) -> int:
+    return int(commonness(span_keys(to_codes(folded), np.array([0]), np.array([len(folded)])))[0])
