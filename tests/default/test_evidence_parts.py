@@ -85,7 +85,5 @@ def test_decided_documents_never_share_a_cluster_against_their_decisions(seed):
     rng = np.random.default_rng(seed)
     logits = rng.normal(scale=4, size=(12, 12))
     keys = {int(at): str(rng.integers(3)) for at in rng.choice(12, 6, replace=False)}
-    number = {
-        at: n for n, group in enumerate(clusters(logits + logits.T, keys, 0.5)) for at in group
-    }
+    number = {at: n for n, group in enumerate(clusters(logits + logits.T, keys)) for at in group}
     assert all((number[a] == number[b]) == (keys[a] == keys[b]) for a in keys for b in keys)

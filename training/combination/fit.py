@@ -8,7 +8,8 @@ import torch
 from mingshi.default.learning import Choices
 from mingshi.default.perceptron import Perceptron
 
-_HIDDEN, _STEPS, _BATCH = 24, 2400, 512
+_HIDDEN, _STEPS, _BATCH = 32, 2400, 512
+_DECAY = 0.05
 
 
 def fit(names: Sequence[str], choices: Choices, networks: int) -> Perceptron:
@@ -37,7 +38,7 @@ def _fit_one(names: Sequence[str], choices: Choices, seed: int) -> list[np.ndarr
     first = (torch.randn(len(names) + 1, _HIDDEN) * 0.1).requires_grad_()
     second = (sides * 0.1).requires_grad_()
     linear = torch.zeros(len(names) + 1, requires_grad=True)
-    groups = [{"params": [first, second], "weight_decay": 0.15}, {"params": [linear]}]
+    groups = [{"params": [first, second], "weight_decay": _DECAY}, {"params": [linear]}]
     optimiser = torch.optim.AdamW(groups, weight_decay=0.01)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.015, total_steps=_STEPS)
 

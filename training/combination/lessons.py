@@ -117,7 +117,7 @@ class Lessons:
             self._keep_one_field(name)
         lesson = self._lesson(name, entries, weight=0.6)
         # A name that looks rare may not be, and many documents should outweigh its looks.
-        seems_rare = size > 16 and rng.random() < 0.4
+        seems_rare = size > _USUAL_SIZE and rng.random() < 0.4
         self._rename(lesson, rng.choice(self._rarely_named if seems_rare else self._commonly_named))
         return lesson
 
@@ -132,11 +132,11 @@ class Lessons:
         del name.strangers[5:], name.others[5:]
 
     def _near_miss(self, person: Bearer, alike: list[Bearer]) -> Lesson:
-        """A sole entry, and a few documents about it or about someone of its field."""
+        """A sole entry, and one document about it or about someone of its field."""
         rng = self._rng
         rivals = [Bearer(each.documents[: rng.randint(1, 2)]) for each in rng.sample(alike, 2)]
         name = Name([Bearer(person.documents[: rng.randint(0, 3)]), *rivals])
-        lesson = self._lesson(name, {0: self._entry(person, 0.6)}, 0.7, rng.choice((1, 1, 7)))
+        lesson = self._lesson(name, {0: self._entry(person, 0.6)}, 0.7, most=1)
         self._rename(lesson, rng.choice(self._commonly_named))
         return lesson
 

@@ -48,6 +48,7 @@ class Fact(IntEnum):
     SPANS = auto()
     BOUND_HERE = auto()
     BOUND_IN_NEWS = auto()
+    STRADDLED = auto()
     LENGTH = auto()
     GENDER = auto()
     BORN = auto()

@@ -11,6 +11,7 @@ from mingshi.default.perceptron import sigmoid
 Indexes = NDArray[np.int64]
 
 BLOCK = 250
+_SAME_FROM = 0.3
 _NEVER = 1e9
 
 
@@ -31,7 +32,7 @@ def blocks(vectors: Floats, indexes: Indexes) -> Iterator[Indexes]:
     yield from blocks(vectors, order[cut:])
 
 
-def clusters(logits: Floats, keys: Mapping[int, str], same_from: float) -> list[list[int]]:
+def clusters(logits: Floats, keys: Mapping[int, str]) -> list[list[int]]:
     """Cluster by average link. Equal `keys` end up together, and different ones never."""
     if len(logits) < 2:
         return [[at] for at in range(len(logits))]
@@ -42,6 +43,6 @@ def clusters(logits: Floats, keys: Mapping[int, str], same_from: float) -> list[
     distances[np.ix_(ruled, ruled)] = _NEVER * (written[:, None] != written)
     tree = linkage(distances[np.triu_indices(len(logits), 1)], "average")
     members: dict[int, list[int]] = {}
-    for at, number in enumerate(fcluster(tree, 1 - same_from, "distance")):
+    for at, number in enumerate(fcluster(tree, 1 - _SAME_FROM, "distance")):
         members.setdefault(number, []).append(at)
     return list(members.values())

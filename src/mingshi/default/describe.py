@@ -26,7 +26,7 @@ from mingshi.default.clues import (
 from mingshi.default.encoder import DIMENSIONS, encode_view
 from mingshi.default.views import entry_view, mention_view
 from mingshi.engine import Sighting, sentence_around
-from mingshi.recognize.boundness import boundness
+from mingshi.recognize.boundness import boundness, share_straddled
 from mingshi.recognize.decode import Marked
 from mingshi.recognize.judge import judge, name_probability
 from mingshi.recognize.scheme import Use
@@ -37,8 +37,7 @@ from mingshi.text.terms import COMMONEST, commonness_of
 
 # Below this probability of being a name, nothing else could change the answer.
 _WORTH_READING = 0.002
-# Once a string is a name in a document, its doubtful uses probably are too.
-_MENTION_FROM = 0.4
+_MENTION_FROM = 0.5
 _MENTIONS_READ, _KEYWORD_REACH, _SETTING_REACH = 8, 700, 4
 _DOCUMENT_KEYWORDS, _ENTRY_KEYWORDS = 150, 3000
 _ENTRY_TAGGED, _ENTRY_READ = 400, 100_000
@@ -128,6 +127,7 @@ def _mention_clues(
     following = "\n".join(folded[end : end + 40] for _, end in read)
 
     facts[Fact.BOUND_HERE], facts[Fact.BOUND_IN_NEWS] = boundness(folded, read)
+    facts[Fact.STRADDLED] = share_straddled(folded, read)
     facts[Fact.LENGTH] = math.log1p(len(wide.codes))
     facts[Fact.GENDER] = attributes.gender(role_text + following)
     facts[Fact.YEAR] = year = attributes.year_written(date, from_codes(wide.codes))

@@ -198,6 +198,7 @@ class Joint:
             "recognised mean match": logit(facts[Fact.MEAN_NAME_PROBABILITY]),
             "piece": facts[Fact.PIECE] / (facts[Fact.PIECE] + facts[Fact.WORD] + 1e-6),
             "spans": facts[Fact.SPANS],
+            "straddled conflict": facts[Fact.STRADDLED],
             "bound here conflict": facts[Fact.BOUND_HERE],
             "bound in the news conflict": facts[Fact.BOUND_IN_NEWS],
             "person": self.documents.types[Use.PERSON],

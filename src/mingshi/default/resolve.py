@@ -11,6 +11,7 @@ from mingshi.default.candidates import Candidates
 from mingshi.default.cluster import BLOCK, blocks, clusters
 from mingshi.default.evidence import merged, portrait
 from mingshi.default.joint import OTHER, OUT, Joint
+from mingshi.default.perceptron import against_out
 from mingshi.default.readings import Reading
 from mingshi.default.reasons import reasons
 from mingshi.default.verdict import verdict
@@ -19,8 +20,7 @@ from mingshi.records import OUT as OUT_LABEL
 from mingshi.records import Candidate, Decision, Kind, Link
 
 T = TypeVar("T")
-# A bearer who recurs is usually in the KB, so what it leaves over needs more proof.
-_SAME_WITHOUT_ENTRIES, _SAME_BESIDE_ENTRIES = 0.3, 0.5
+_OWN_HIT_FROM = 0.2
 _PORTRAYED = 200
 _MERGING_ROUNDS = 6
 
@@ -71,11 +71,12 @@ class Resolution:
         """Add a block's rows, and return its Out clusters."""
         clues = [self._clues[at] for at in block]
         joint = self._candidates.joint(clues, self._alone, _within(self._ruled, block))
+        # An entry that is only a name clears nobody, and neither do other documents by themselves.
         blank = (joint.allowed & self._candidates.blank).any(1)
-        verdicts = [
-            verdict(links, float(is_name), self._threshold, bool(is_blank))
-            for links, is_name, is_blank in zip(joint.chances, joint.is_name, blank, strict=True)
-        ]
+        own_hit = against_out(joint.own_link).sum(1) >= _OWN_HIT_FROM
+        doubted = blank | (own_hit & (joint.chances.sum(1) < _OWN_HIT_FROM))
+        rows_in = zip(joint.chances, joint.is_name.tolist(), doubted.tolist(), strict=True)
+        verdicts = [verdict(links, name, self._threshold, doubt) for links, name, doubt in rows_in]
         outcomes = [joint.ruled.get(at, each.outcome) for at, each in enumerate(verdicts)]
         groups = self._cluster(joint, block, [at for at, to in enumerate(outcomes) if to == OUT])
         found = reasons(joint, clues, self._candidates.clues, outcomes, groups)
@@ -97,8 +98,7 @@ class Resolution:
         if not chosen:
             return []
         keys = _within(self._cluster_keys, [block[at] for at in chosen])
-        bar = _SAME_BESIDE_ENTRIES if self._candidates.entries else _SAME_WITHOUT_ENTRIES
-        groups = clusters(joint.pair_among(chosen), keys, bar)
+        groups = clusters(joint.pair_among(chosen), keys)
         return [[chosen[at] for at in group] for group in groups]
 
     def _merge_across_blocks(self, groups: list[list[int]]) -> list[list[int]]:

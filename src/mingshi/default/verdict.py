@@ -12,7 +12,7 @@ DEFAULT_THRESHOLD = 0.3
 _OTHER_COUNTS = 2
 _SURE_FROM = 0.7
 # Missing a true hit costs far more than looking at a false one.
-_HIT_POSSIBLE_FROM = 0.04
+_HIT_POSSIBLE_FROM = 0.025
 _CANDIDATES_SHOWN, _LEAST_SHOWN = 5, 0.005
 
 
@@ -25,8 +25,11 @@ class Verdict(NamedTuple):
     ranking: list[tuple[int, float]]
 
 
-def verdict(links: Floats, is_name: float, threshold: float, blank_entry: bool) -> Verdict:
-    """`links` are the entries' probabilities if the string is a name."""
+def verdict(links: Floats, is_name: float, threshold: float, needs_a_look: bool = False) -> Verdict:
+    """`links` are the entries' probabilities if the string is a name.
+
+    `needs_a_look` marks the row whatever its probabilities, unless it is no name.
+    """
     hit = is_name * float(links.sum())
     # Other and Out come last, so that their constants index them.
     chances = np.append(is_name * links.astype(np.float64), [1 - is_name, max(is_name - hit, 0)])
@@ -39,8 +42,7 @@ def verdict(links: Floats, is_name: float, threshold: float, blank_entry: bool) 
     else:
         outcome = OUT if is_name >= 0.5 else OTHER
     review = chances[outcome] < _SURE_FROM or (outcome < 0 and hit >= _HIT_POSSIBLE_FROM)
-    # An entry that is only a name cannot tell anyone apart from itself.
-    review = review or (blank_entry and outcome != OTHER)
+    review = review or (needs_a_look and outcome != OTHER)
     order = np.argsort(-chances, kind="stable")[:_CANDIDATES_SHOWN].tolist()
     outcomes = [at if at < len(links) else at - len(chances) for at in order]
     shown = [at for rank, at in enumerate(outcomes) if rank < 2 or chances[at] >= _LEAST_SHOWN]

@@ -1,12 +1,15 @@
-"""Signs that a string is only a piece of a longer name: the same character clings to it."""
+"""Signs that a string is only a piece of a longer name or word."""
 
 import math
 from collections.abc import Sequence
 
+import rjieba
+
 from mingshi.records import Span
 from mingshi.text.terms import commonness_of
+from mingshi.text.words import word_bounds
 
-_FREE = -12
+_FREE, _SEGMENTED = -12, 6
 
 
 def boundness(folded: str, mentions: Sequence[Span]) -> tuple[float, float]:
@@ -27,3 +30,15 @@ def boundness(folded: str, mentions: Sequence[Span]) -> tuple[float, float]:
             if together := commonness_of(longer):
                 in_news = max(in_news, min(together - alone, 0))
     return here, in_news / -_FREE
+
+
+def share_straddled(folded: str, mentions: Sequence[Span]) -> float:
+    """Return the share of mentions that begin inside a word of the dictionary."""
+    count = 0
+    for start, end in mentions:
+        first = max(start - _SEGMENTED, 0)
+        starts, ends = word_bounds(folded[first : end + _SEGMENTED])
+        at = ends.searchsorted(start - first, "right")
+        word = folded[first + starts[at] : first + ends[at]]
+        count += starts[at] < start - first and ends[at] < end - first and rjieba.has_word(word)
+    return count / len(mentions)
