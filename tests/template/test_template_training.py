@@ -4,10 +4,10 @@ import pytest
 from mingshi.template.crf import LABELS, Crf
 from mingshi.template.features import features
 from mingshi.template.segment import segment
+from training.peoples_daily import Example, paragraph
 from training.template.crf import attributes, export, train
 from training.template.dictionary import renamed
 from training.template.fit import climb, fit_odds
-from training.template.peoples_daily import Example, paragraph
 
 
 def test_compounds_and_the_parts_of_a_name_are_joined():

@@ -11,7 +11,7 @@ import torch
 from mingshi.recognize.network import FILENAME
 from training.bert import DEVICE, CharacterBert
 from training.command import Settings, settings_for
-from training.recognition import fit, priors
+from training.recognition import distil, fit, priors
 from training.recognition.export import export
 from training.recognition.networks import Student
 from training.recognition.rows import Material
@@ -40,10 +40,10 @@ def train(settings: Settings) -> None:
         )
 
     if DEVICE.type == "cuda":
-        copies = fit.reworded_copies(bert, material)
-        teacher = fit.fit_teacher(bert, material, strings)
+        copies = distil.reworded_copies(bert, material)
+        teacher = distil.fit_teacher(bert, material, strings)
         fit.report("teacher", teacher, material)
-        fit.fit_student(student, teacher, material, strings, copies, settings.minutes, save)
+        distil.fit_student(student, teacher, material, strings, copies, settings.minutes, save)
     else:
         fit.fit_on_labels(student, material, strings, settings.minutes, save)
     factor = fit.calibrating_factor(student, material.spans_test)

@@ -22,6 +22,7 @@ from mingshi.recognize.scheme import (
 )
 from mingshi.text.fold import fold
 from training.corpus import lines, records, reserved_names, table
+from training.peoples_daily import units_of
 
 Marked = tuple[int, int, str]
 
@@ -113,25 +114,12 @@ def _lists_of_names(data: Path) -> Iterator[tuple[str, list[Marked]]]:
 
 
 def _daily_sentence(line: str) -> tuple[str, list[Marked]]:
-    text, opened = "", 0
-    marked: list[Marked] = []
-    after_surname = False
-    for token in line.split()[1:]:
-        word, _, part = token.rpartition("/")
-        part, _, compound = part.partition("]")
-        if len(word) > 1 and word[0] == "[":
-            word, opened = word[1:], len(text)
-        start, text = len(text), text + word
-        joins = part == "nr" and after_surname and len(word) <= 2
-        if part in ("n", "l") and len(word) > 4:
-            part = "nz"  # MSRA would mark the person in a term such as 邓小平理论.
-        if part in _DAILY_TYPES:
-            marked.append((marked.pop()[0] if joins else start, len(text), _DAILY_TYPES[part]))
-        after_surname = part == "nr" and not joins and (len(word) == 1 or word in ("欧阳", "司马"))
-        if compound:
-            marked = [span for span in marked if span[0] < opened]
-            marked.append((opened, len(text), _DAILY_TYPES.get(compound, "name")))
-            after_surname = False
+    text, marked = "", []
+    for word, part in units_of(line.partition(" ")[2]):
+        # MSRA would mark the person in a term such as 邓小平理论.
+        if kind := "name" if part in ("n", "l") and len(word) > 4 else _DAILY_TYPES.get(part):
+            marked.append((len(text), len(text) + len(word), kind))
+        text += word
     return fold(text), marked
 
 

@@ -17,8 +17,8 @@ from mingshi.template.ner import CRF_FILE, analyse
 from mingshi.template.segment import segment
 from mingshi.text.fold import fold
 from training.corpus import records, reserved_names
+from training.peoples_daily import Example, articles
 from training.template.dictionary import name_like_words, renamed, some_names
-from training.template.peoples_daily import Example, articles
 
 HELD_OUT_EVERY = 10
 SETTINGS = {"c2": 0.5, "max_iterations": 22, "feature.possible_transitions": True}

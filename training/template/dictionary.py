@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from mingshi.template.crf import clauses
 from mingshi.template.segment import segment
 from mingshi.text.fold import fold
-from training.template.peoples_daily import Example
+from training.peoples_daily import Example
 
 SURNAMES = 200
 # More frequent words would swamp the names that they stand in for.

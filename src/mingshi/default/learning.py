@@ -1,4 +1,4 @@
-"""Fit the stages to labelled names. The shipped model and a user's corrections both come from here."""
+"""What labelled names teach each stage, for the shipped model and for a user's corrections."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

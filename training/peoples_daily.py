@@ -25,14 +25,14 @@ def articles(data: Path) -> list[list[Example]]:
 
 def paragraph(tokens: str) -> Example:
     text, spans = "", []
-    for word, tag in _units(tokens):
+    for word, tag in units_of(tokens):
         if tag in _TYPES:
             spans.append((len(text), len(text) + len(word), _TYPES[tag]))
         text += word
     return Example(text, spans)
 
 
-def _units(tokens: str) -> list[tuple[str, str]]:
+def units_of(tokens: str) -> list[tuple[str, str]]:
     """Return the words, with compounds joined, and surnames joined to their given names."""
     units: list[tuple[str, str]] = []
     opened, after_surname = 0, False
