@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, islice
@@ -25,6 +25,7 @@ Groups = dict[str, list[Profile[Any]]]
 Name = tuple[list[Profile[Any]], list[Entry]]
 # Profiles and entries enough to be worth a call to another process.
 _BUNDLE_SIZE = 30
+_LIST_MARKS = frozenset("、,，;；")
 
 
 class Linker:
@@ -45,6 +46,10 @@ class Linker:
         alone: bool = False,
         threshold: float | None = None,
     ) -> None:
+        if not isinstance(kb, KnowledgeBase | None):
+            raise MingshiError(
+                "kb must be a KnowledgeBase: use KnowledgeBase.read or .from_records"
+            )
         self.kb = kb if kb is not None else KnowledgeBase()
         names = [names] if isinstance(names, str) else list(names)
         if isinstance(engine, str):
@@ -168,6 +173,8 @@ class Linker:
         for name in names:
             if not name_key(name):
                 raise MingshiError(f"{name!r} is not a name")
+            if name_key(name) not in known and _LIST_MARKS.intersection(name):
+                raise MingshiError(f"{name!r} looks like several names: give each by itself")
             spellings.update({key: known.get(key, name) for key in self.kb.group_keys(name)})
         return spellings
 
@@ -215,8 +222,21 @@ def as_documents(items: Documents) -> Iterator[Document]:
 
 
 def each_document(items: Documents) -> Iterator[Document]:
-    for item in [items] if isinstance(items, str | Document) else items:
+    items = [items] if isinstance(items, str | Document) else items
+    # A mapping or a data frame would give its keys or headers as texts.
+    if not isinstance(items, Iterable) or isinstance(items, Mapping) or hasattr(items, "columns"):
+        raise _not_documents(items)
+    for item in items:
+        if not isinstance(item, str | Document):
+            raise _not_documents(item)
         yield Document(item) if isinstance(item, str) else item
+
+
+def _not_documents(given: object) -> MingshiError:
+    return MingshiError(
+        f"documents are strings or Documents, not {type(given).__name__}: "
+        "pass a column of texts, or read files with mingshi.formats.read_documents"
+    )
 
 
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:

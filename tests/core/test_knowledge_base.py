@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from mingshi import Document, Entry, KnowledgeBase, Linker, MingshiError, MingshiWarning
@@ -51,3 +53,23 @@ def test_a_title_is_searched_and_passed_through():
     (link,) = Linker(names=["陆启航"]).link(document)
     assert [document.body[start:end] for start, end in link.mentions] == ["陆启航"]
     assert link.to_dict()["date"] == "2024-05-01"
+
+
+@pytest.mark.parametrize(
+    "given", [[None], [b"x"], [{"text": "x"}], {"a": "x"}, Path("news"), DataFrame({"text": ["x"]})]
+)
+def test_what_is_no_document_is_refused(given):
+    with pytest.raises(MingshiError, match="strings or Documents"):
+        Linker(names=["陆启航"]).link(given)
+
+
+def test_a_path_for_a_knowledge_base_and_a_list_for_a_name_are_refused():
+    with pytest.raises(MingshiError, match=r"KnowledgeBase\.read"):
+        Linker("people.xlsx")
+    with pytest.raises(MingshiError, match="several names"):
+        Linker(names=["陆启航，沈月华"])
+
+
+def test_two_names_in_one_cell_are_pointed_out():
+    with pytest.warns(MingshiWarning, match="matches only as a whole"):
+        KnowledgeBase.from_records([{"name": "陆启航、沈月华", "text": "作家"}])

@@ -87,6 +87,17 @@ def test_a_document_about_two_bearers_has_two_rows_with_the_main_one_first():
     assert rows == [(0, "01", 2), (1, "02", 1)]
 
 
+def test_two_bearers_of_one_city_are_two_rows():
+    entries = Entry("1", NAME, "青岛市财政局局长"), Entry("2", NAME, "青岛大学物理学院教授")
+    text = "青岛市财政局局长李悦主持召开预算会议。青岛大学物理学院教授李悦发表了量子论文。"
+    assert [link.label for link in link_one(text, *entries)] == ["1", "2"]
+
+
+def test_one_city_does_not_make_one_person():
+    (link,) = link_one("武汉大学物理学院教授李悦发表了量子论文。", Entry("1", NAME, "武汉市财政局"))
+    assert link.kind == "out" or link.review
+
+
 def test_two_titles_of_one_bearer_stay_one_row():
     text = TEXTS["surgeon"] + "心脏病专家李悦教授提醒，术后应定期复查。"
     assert [link.label for link in link_one(text)] == ["01"]

@@ -1,13 +1,14 @@
 """Arrange the cases into lessons of the shapes that users bring."""
 
 import random
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 
-from mingshi.default.clues import Clues, Fact
+from mingshi.default.clues import CHANNEL_SHIFT, Channel, Clues, Fact
 from mingshi.default.compare import Comparison, Probes, Table
 from mingshi.default.joint import OTHER, OUT
 from mingshi.default.learning import NOT_LINKED, Lesson
@@ -18,6 +19,11 @@ _USUAL_SIZE = 30
 
 def _any_document(name: Name) -> Clues:
     return next(chain(*(each.documents for each in name.bearers), name.others, name.unlinked))
+
+
+def _own_places(clues: Clues) -> list[int]:
+    keys = clues.terms["key"]
+    return keys[np.isin(keys >> CHANNEL_SHIFT, (Channel.OWN_CITY, Channel.OWN_PROVINCE))].tolist()
 
 
 class Lessons:
@@ -63,6 +69,7 @@ class Lessons:
             yield self._near_miss(self._people[at], [self._people[other] for other in near[at][1:]])
         for person in self._people:
             yield from self._against_twins(person)
+        yield from self._same_place([*self._people, *cases.invented])
         near = self._neighbours(cases.invented)
         for at in list(range(len(cases.invented))) * 3:
             rivals = rng.sample(range(len(near)), rng.choice((0, 1, 1, 1, 2, 4)))
@@ -139,6 +146,22 @@ class Lessons:
         lesson = self._lesson(name, {0: self._entry(person, 0.6)}, 0.7, most=1)
         self._rename(lesson, rng.choice(self._commonly_named))
         return lesson
+
+    def _same_place(self, bearers: list[Bearer]) -> Iterator[Lesson]:
+        """A sole short entry, and a document about someone else of its city or province."""
+        rng, residents = self._rng, defaultdict(list)
+        for bearer in bearers:
+            for clues in bearer.documents[:2]:
+                for place in _own_places(clues):
+                    residents[place].append((bearer, clues))
+        for bearer in bearers * 2:
+            for place in _own_places(bearer.short) if bearer.short else ():
+                others = [clues for other, clues in residents[place] if other is not bearer]
+                if others:
+                    name = Name(strangers=[rng.choice(others)])
+                    lesson = self._lesson(name, {0: bearer.short}, 0.6)
+                    self._rename(lesson, rng.choice(self._commonly_named))
+                    yield lesson
 
     def _against_twins(self, person: Bearer) -> Iterator[Lesson]:
         """Offer the entry beside a copy that is long dead or of the other gender.

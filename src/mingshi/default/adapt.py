@@ -56,6 +56,8 @@ class Adaptation(NamedTuple):
 
 def adapt(documents: Iterable[str | Document], kb: KnowledgeBase, gold: Labels) -> Adaptation:
     """Learn from the documents that `gold` labels, by name and document id."""
+    if not gold:
+        raise MingshiError(f"there are no labels or decisions, and training needs {_FEWEST_LABELS}")
     linker = Linker(kb, names=sorted({name for name, _ in gold}))
     ids = {doc for _, doc in gold}
     labelled = (d for d in as_documents(documents) if d.id in ids or d.id.partition("/")[2] in ids)

@@ -13,7 +13,7 @@ from mingshi.records import Span
 from mingshi.text.fold import Codes
 
 _MENTIONS_COMPARED, _LONGEST_TEXT = 12, 100_000
-_SURE_TYPE = 0.8
+_SURE_TYPE, _ROLES_SHARE = 0.8, 0.3
 _CUTS = (re.compile(r"(?s:.*)[。!?;\n]"), re.compile(r"(?s:.*)[,、 和与及]"))
 
 
@@ -35,7 +35,9 @@ class _Signs(NamedTuple):
             return True
         if self.rest_of_name and other.rest_of_name:
             return self.rest_of_name != other.rest_of_name
-        return bool(self.role and other.role and self.role.isdisjoint(other.role))
+        # Two roles may well share a city, and still be two people's.
+        shorter = min(len(self.role), len(other.role))
+        return len(self.role & other.role) < _ROLES_SHARE * shorter
 
 
 def rival_readings(

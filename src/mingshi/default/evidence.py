@@ -90,6 +90,6 @@ def portrait(members: Sequence[Clues]) -> str:
     for role in sorted(roles, key=lambda role: (-roles[role] * len(role), role)):
         if len(chosen) < 2 and not any(role in other or other in role for other in chosen):
             chosen.append(role)
-    words = Counter(word for each in members for _, word in each.telling_words)
+    words = Counter(word for each in members for _, word in each.telling_words if len(word) > 1)
     others = [word for word, _ in words.most_common(12) if word not in "".join(chosen)]
     return "；".join(filter(None, [*chosen, "、".join(others[:5])]))

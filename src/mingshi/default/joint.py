@@ -109,7 +109,7 @@ class Joint:
         for at, ruling in self.ruled.items():
             voices[:, at] = ruling != OTHER
             voices[at, at] = 0
-        return np.zeros_like(voices) if self.alone else voices
+        return np.asarray(voices * (not self.alone))
 
     def _among(self, chosen: NDArray[np.int64]) -> Features:
         cells = np.ix_(chosen, chosen)

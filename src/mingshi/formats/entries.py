@@ -104,6 +104,11 @@ class _Collector:
         entries = list(self._entries.values())
         if not entries:
             raise MingshiError(f"{label}: holds no entries")
+        if joined := [entry.name for entry in entries if "、" in entry.name]:
+            _warn(
+                f"{label}: a name with a 、, such as {joined[0]}, matches only as a whole: "
+                "give each person a row, and other names the column 别名"
+            )
         if foreign := never_matching(entries):
             examples = ", ".join(entry.name for entry in foreign[:3])
             _warn(
