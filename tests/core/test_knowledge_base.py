@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from pandas import DataFrame
 
 from mingshi import Document, Entry, KnowledgeBase, Linker, MingshiError, MingshiWarning
 from mingshi.text.firms import other_firm_names

@@ -13,7 +13,7 @@ from mingshi.engine import Profile
 
 _BATCH = 50
 _SURE = 0.6
-# Two mentions in one document nearly always mean one bearer, so the bar is low unless entries agree.
+# Two mentions in one document nearly always mean one bearer, unless the entries say otherwise.
 _APART, _APART_IF_ONE_FITS, _APART_IF_BOTH_FIT = -3.5, -2.0, 2.0
 
 
