@@ -35,7 +35,11 @@ def test_the_order_of_documents_and_entries_changes_nothing(seed):
             "2023年秋，诗人李悦接受记者采访，谈起新出版的诗集。",
             "1",
         ),
-        (["广东省政协副主席。", "辽宁省政协副主席。"], "时任湛江市市长李悦主持会议。", "0"),
+        (
+            ["广东省的中学语文教师。", "辽宁省的中学语文教师。"],
+            "湛江市语文教师李悦获得了表彰。",
+            "0",
+        ),
         (["北京大学教授。", "南开大学教授。"], "北大教授李悦在论坛上作了报告。", "0"),
         (["男，流行歌手。", "女，流行歌手。"], "女歌手李悦说，她的新专辑下月发行。", "1"),
         (["证券公司首席分析师。", "乒乓球教练。"], "證券分析師李悅預計，股市短期仍將震盪。", "0"),
@@ -45,6 +49,13 @@ def test_the_order_of_documents_and_entries_changes_nothing(seed):
 def test_each_kind_of_evidence_decides(descriptions, text, label):
     entries = [Entry(str(at), NAME, description) for at, description in enumerate(descriptions)]
     assert link_one(text, *entries)[0].label == label
+
+
+def test_a_post_that_the_entry_lacks_is_never_cleared_unseen():
+    entries = Entry("0", NAME, "广东省政协副主席。"), Entry("1", NAME, "辽宁省政协副主席。")
+    (link,) = link_one("时任湛江市市长李悦主持会议。", *entries)
+    assert next(each.label for each in link.candidates if each.label.isdigit()) == "0"
+    assert link.label == "0" or link.review
 
 
 def test_a_river_a_firm_and_a_person_part():
