@@ -35,15 +35,9 @@ class CharacterBert(nn.Module):
         self.register_buffer("_bias", pretrained.cls.predictions.bias.detach()[rows])
         self.width = table.shape[1]
 
-    def forward(
-        self, ids: Tensor, real: Tensor | None = None, added: Tensor | None = None
-    ) -> Tensor:
-        inputs = self.table(nn.functional.pad(ids, (1, 0), value=self._first_id))
-        if real is not None:
-            real = nn.functional.pad(real, (1, 0), value=True)
-        if added is not None:
-            inputs = inputs + nn.functional.pad(added, (0, 0, 1, 0))
-        return self.bert(inputs_embeds=inputs, attention_mask=real).last_hidden_state[:, 1:]
+    def forward(self, ids: Tensor) -> Tensor:
+        ids = nn.functional.pad(ids, (1, 0), value=self._first_id)
+        return self.bert(input_ids=ids).last_hidden_state[:, 1:]
 
     def seed(self, characters: nn.Embedding) -> None:
         """Start a student from BERT's sense of each character, which helps the rare ones."""

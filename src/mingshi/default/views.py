@@ -25,12 +25,11 @@ _PLACES_PER_KIND = 2 * len(_STEPS) + 2
 PLACES = 2 * _PLACES_PER_KIND
 
 
-def mention_view(folded: Codes, mentions: Sequence[Span], headline: bool = True) -> Excerpt:
+def mention_view(folded: Codes, mentions: Sequence[Span]) -> Excerpt:
     read = mentions[:_MENTIONS_READ]
     reach = _AROUND_MENTIONS // len(read)
     windows = [(start - reach * 11 // 20, end + reach * 9 // 20) for start, end in read]
-    if headline:
-        windows.append((0, _HEADLINE))
+    windows.append((0, _HEADLINE))
     return masked(Excerpt.around(folded, windows), mentions[:LONGEST_VIEW])
 
 
