@@ -3,12 +3,15 @@
 import torch
 from torch import Tensor, nn
 
+from mingshi.default.views import MASK
+
 BERT = "google-bert/bert-base-chinese"
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 torch.backends.cudnn.benchmark = True
 # BERT's vocabulary lacks these, and its tokenizer drops blanks.
 _STAND_INS = {"“": '"', "”": '"', "‘": "'", "’": "'", "—": "-", "…": ".", "\n": "[SEP]"}
-_STAND_INS[" "] = "[unused1]"
+_STAND_INS |= {" ": "[unused1]", MASK: "[MASK]"}
+_REWORDINGS = 12
 
 
 def half_precision() -> torch.autocast:
@@ -32,12 +35,16 @@ class CharacterBert(nn.Module):
         self.table = self.bert.embeddings.word_embeddings = nn.Embedding.from_pretrained(
             table, freeze=False
         )
-        self.register_buffer("_bias", pretrained.cls.predictions.bias.detach()[rows])
+        bias = pretrained.cls.predictions.bias.detach()[rows]
+        # Characters that BERT lacks share one row, and rewording must not draw them.
+        self.register_buffer("_bias", bias.masked_fill(rows == vocabulary["[UNK]"], -1e4))
         self.width = table.shape[1]
 
-    def forward(self, ids: Tensor) -> Tensor:
+    def forward(self, ids: Tensor, real: Tensor | None = None) -> Tensor:
+        """`real` is false where a row is only padded."""
         ids = nn.functional.pad(ids, (1, 0), value=self._first_id)
-        return self.bert(input_ids=ids).last_hidden_state[:, 1:]
+        mask = None if real is None else nn.functional.pad(real, (1, 0), value=True)
+        return self.bert(input_ids=ids, attention_mask=mask).last_hidden_state[:, 1:]
 
     def seed(self, characters: nn.Embedding) -> None:
         """Start a student from BERT's sense of each character, which helps the rare ones."""
@@ -53,5 +60,6 @@ class CharacterBert(nn.Module):
         with half_precision():
             states = self._transform(self(ids.masked_fill(chosen, self.mask_id))[chosen])
             logits = (states @ self.table.weight.T + self._bias)[:, : self.mask_id]
-        drawn = torch.multinomial((logits.float() / 1.3).softmax(-1), 1)[:, 0]
-        return ids.masked_scatter(chosen, drawn)
+        likeliest, characters = logits.float().topk(_REWORDINGS)
+        drawn = torch.multinomial((likeliest / 1.2).softmax(-1), 1)
+        return ids.masked_scatter(chosen, characters.gather(1, drawn))

@@ -3,7 +3,8 @@
 import json
 import lzma
 import zlib
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -35,6 +36,12 @@ def reserved_names(data: Path) -> frozenset[str]:
 def held_out(name: str, percent: int) -> bool:
     """Split by name, so that a held-out figure is one for names never trained on."""
     return zlib.crc32(name_key(name).encode()) % 100 < percent
+
+
+def surnames(names: Iterable[str], count: int) -> list[str]:
+    """Return the characters that most often open a name of three."""
+    counts = Counter(name[0] for name in sorted(names) if len(name) == 3)
+    return [surname for surname, _ in counts.most_common(count)]
 
 
 def dictionary() -> Iterator[tuple[str, int, str]]:

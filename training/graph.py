@@ -70,8 +70,8 @@ class Graph:
     def convolution(
         self, x: Quantised, weight: Tensor, bias: Tensor, dilation: int, sample: Tensor
     ) -> Quantised:
-        """A sample of outputs with no negative value makes the layer include a ReLU."""
-        levels, scales = self._weights(weight)
+        """`weight` has three taps side by side. A sample with no negative value adds a ReLU."""
+        levels, scales = self._weights(weight.unflatten(1, (3, -1)).transpose(1, 2))
         steps = bias.detach().numpy() / (scales * self._constants[x.scale])
         output = self.range_of(sample)
         values = self.add(
@@ -83,7 +83,7 @@ class Graph:
             *output,
             self.constant(steps.round().clip(-(2**30), 2**30), np.int32),
             dilations=[dilation],
-            pads=[dilation * (weight.shape[-1] // 2)] * 2,
+            pads=[dilation] * 2,
         )
         return Quantised(values, *output)
 

@@ -2,6 +2,7 @@
 
     python -m training.encoder DATA WORK
 
+With a GPU it also learns from BERT.
 WORK keeps the prepared material, so that a second run starts at the training.
 """
 
@@ -14,12 +15,17 @@ import torch
 
 from mingshi.default.encoder import FILENAME
 from training import people
+from training.bert import DEVICE
 from training.command import Settings, settings_for
 from training.encoder import fit, words
+from training.encoder.export import export
 from training.encoder.identities import Identity, firms, gather
-from training.encoder.networks import Meaning, Phrases
+from training.encoder.networks import Encoder
 from training.encoder.pairs import Pairs
+from training.encoder.teacher import Teacher
 from training.encoder.words import Vocabulary
+
+_TEACHER_MINUTES = 2.3
 
 
 def _identities(data: Path, cache: Path) -> list[Identity]:
@@ -42,16 +48,19 @@ def prepare(settings: Settings) -> tuple[Vocabulary, Pairs, Pairs]:
     split, parts = people.Split(settings.data), ([], [])
     for identity in (*identities, *firms(settings.data)):
         parts[split.for_combination(identity.name)].append(identity)
-    return vocabulary, *(Pairs(part, vocabulary.keys) for part in parts)
+    return vocabulary, *(Pairs(part, vocabulary) for part in parts)
 
 
 def train(settings: Settings, vocabulary: Vocabulary, pairs: Pairs, held_out: Pairs) -> None:
-    features = torch.from_numpy(vocabulary.features)
-    meaning, phrases = Meaning(features), Phrases(features)
-    fit.fit_meaning(meaning, pairs, settings.minutes * 0.72)
-    fit.fit_phrases(phrases, pairs, settings.minutes * 0.28)
-    np.savez(settings.output, vocabulary=vocabulary.keys, **meaning.arrays(), **phrases.arrays())
-    fit.report(meaning, phrases, held_out)
+    taught = None
+    if DEVICE.type == "cuda":
+        teacher = Teacher(settings.bert, pairs.views).to(DEVICE)
+        teacher.fit(pairs, _TEACHER_MINUTES)
+        taught = teacher.read(pairs.views)
+    encoder = Encoder(torch.from_numpy(vocabulary.features)).to(DEVICE)
+    fit.fit(encoder, pairs, settings.minutes, taught)
+    fit.report(encoder.meaning, encoder.phrases, held_out)
+    export(encoder, vocabulary.keys, pairs.views[::500], settings.output)
 
 
 if __name__ == "__main__":

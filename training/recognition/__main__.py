@@ -29,7 +29,7 @@ def train(settings: Settings) -> None:
         student.load_state_dict(torch.load(checkpoint, DEVICE)["state"])
     else:
         bert.seed(student.characters)
-        student.dictionary.copy_(priors.dictionary(material.alphabet))
+        student.dictionary.copy_(priors.dictionary(settings.data, material.alphabet))
         text = torch.cat([material.news, material.entries])
         student.bigrams.weight.data.copy_(priors.bigram_vectors(text))
 
@@ -43,7 +43,8 @@ def train(settings: Settings) -> None:
         copies = distil.reworded_copies(bert, material)
         teacher = distil.fit_teacher(bert, material, strings)
         fit.report("teacher", teacher, material)
-        distil.fit_student(student, teacher, material, strings, copies, settings.minutes, save)
+        lessons = distil.teach(teacher, material, strings, copies)
+        distil.fit_student(student, lessons, strings, settings.minutes, save)
     else:
         fit.fit_on_labels(student, material, strings, settings.minutes, save)
     factor = fit.calibrating_factor(student, material.spans_test)

@@ -1,6 +1,7 @@
 """Fine-tune the teacher on labels, let it label plain text, and distil it into the student."""
 
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -14,8 +15,30 @@ from training.recognition.rows import Material, Rows
 from training.recognition.strings import Strings
 
 _READING_BATCH, _DISTILLING_BATCH = 1024, 768
-_TEACHER_MINUTES = 1.4
+_TEACHER_MINUTES = 2.4
 _SOFTNESS = 2.0
+_RENAMINGS, _REWORDING_ROUNDS = 60, 3
+_REWORDED = {
+    "msra": 2,
+    "peoples-daily": 1,
+    "wiki-simplified": 2,
+    "encyclopedia": 2,
+    "cluener": 2,
+    "resume": 1,
+    "weibo": 2,
+}
+
+
+class Lessons(NamedTuple):
+    """The teacher's logits: for firms, then other labelled spans, then plain text.
+
+    `epoch` lists each row as often as it is to be learned.
+    """
+
+    rows: Rows
+    epoch: Tensor
+    firms_end: int
+    labelled_end: int
 
 
 def _soft_loss(logits: Tensor, target: Tensor) -> Tensor:
@@ -35,21 +58,24 @@ def fit_teacher(bert: CharacterBert, material: Material, strings: Strings) -> Te
 
 
 def reworded_copies(bert: CharacterBert, material: Material) -> Tensor:
-    """Multiply the kinds of text that the news has little of."""
-    gold = material.gold
-    scarce = [
-        (material.entries, 3),
-        (gold["wiki-simplified"].ids, 14),
-        (gold["cluener"].ids, 6),
-        (gold["msra"].ids, 2),
-        (gold["resume"].ids, 3),
-        (gold["weibo"].ids, 6),
-        (material.firms.ids, 2),
-    ]
-    ids = torch.cat([rows.repeat(times, 1) for rows, times in scarce])
+    """Multiply the kinds of text that the news has little of. Each round rewords the last."""
+    gold, renamed = material.gold, material.renamed(_RENAMINGS)
+    ids = torch.cat(
+        [
+            renamed[::2],
+            material.entries,
+            material.firms.ids,
+            *(gold[name].ids.repeat(times, 1) for name, times in _REWORDED.items()),
+        ]
+    )
+    copies = [renamed]
     bert.eval()
-    batches = (bert.reword(rows.long(), 0.2).short() for rows in ids.split(_READING_BATCH))
-    return torch.cat(list(batches))
+    for _ in range(_REWORDING_ROUNDS):
+        ids = torch.cat(
+            [bert.reword(rows.long(), 0.2).short() for rows in ids.split(_READING_BATCH)]
+        )
+        copies.append(ids)
+    return torch.cat(copies)
 
 
 @torch.no_grad()
@@ -69,15 +95,7 @@ def read(teacher: Teacher, strings: Strings, ids: Tensor, first_spans: Tensor | 
     return Rows.join(parts)
 
 
-def fit_student(
-    student: Student,
-    teacher: Teacher,
-    material: Material,
-    strings: Strings,
-    copies: Tensor,
-    minutes: float,
-    checkpoint: Callable[[], None],
-) -> None:
+def teach(teacher: Teacher, material: Material, strings: Strings, copies: Tensor) -> Lessons:
     teacher.bfloat16()
     gold = torch.cat([rows.ids for rows in material.gold.values()])
     sources = [
@@ -89,20 +107,30 @@ def fit_student(
     rows = Rows.join(part for part, _ in sources)
     repeats = torch.cat([torch.full((len(part),), times) for part, times in sources])
     epoch = torch.arange(len(rows)).repeat_interleave(repeats).to(DEVICE)
-    labelled_count = len(material.firms) + len(material.spans)
     print(f"the teacher read {len(rows)} rows", flush=True)
+    return Lessons(rows, epoch, len(material.firms), len(material.firms) + len(material.spans))
+
+
+def fit_student(
+    student: Student,
+    lessons: Lessons,
+    strings: Strings,
+    minutes: float,
+    checkpoint: Callable[[], None],
+) -> None:
+    rows, epoch, firms_end, labelled_end = lessons
 
     def losses() -> Iterator[Tensor]:
         while True:
-            for block in epoch[torch.randperm(len(epoch))].split(64 * _DISTILLING_BATCH):
+            for block in epoch[torch.randperm(len(epoch), device=DEVICE)].split(
+                64 * _DISTILLING_BATCH
+            ):
                 spans = rows.spans[block].long()
                 sureness, use = rows.uses[block].float().softmax(-1).max(-1)
                 sure_use = torch.where(sureness > 0.95, use, -1)
-                ids = strings.swap(
-                    rows.ids[block].long(), spans, sure_use, block < len(material.firms)
-                )
+                ids = strings.swap(rows.ids[block].long(), spans, sure_use, block < firms_end)
                 weights = torch.ones_like(sureness)
-                weights[block < labelled_count, :4] = 3
+                weights[block < labelled_end, :4] = 3
                 for at in range(0, len(block) - _DISTILLING_BATCH + 1, _DISTILLING_BATCH):
                     part = slice(at, at + _DISTILLING_BATCH)
                     target = rows[block[part]]

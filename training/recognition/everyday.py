@@ -39,7 +39,7 @@ def everyday_uses(data: Path, news: list[str]) -> Iterator[tuple[str, int, int]]
     """Yield a text and a span: a word, two words that meet by accident, or a name in an idiom."""
     rng, everyday, reserved = random.Random(0), _everyday_words(data), corpus.reserved_names(data)
     people = (fold(row["name"]) for row in corpus.records(data / "train/biographies.jsonl.xz"))
-    surnames = dict(Counter(name[0] for name in people if len(name) == 3).most_common(160))
+    surnames = set(corpus.surnames(people, 160))
     dictionary = list(corpus.dictionary())
     proper = {w for w, count, part in dictionary if part in ("ns", "nr") and count > 60} - everyday
     idioms = {word for word, _, part in dictionary if part == "i"}

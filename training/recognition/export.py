@@ -12,8 +12,7 @@ from training.recognition.networks import Convolution, Student
 
 def _convolution(graph: Graph, x: Quantised, layer: Convolution, sample: Tensor) -> Quantised:
     fused = nn.utils.fuse_linear_bn_eval(layer.taps, layer.norm)
-    weight = fused.weight.unflatten(1, (3, -1)).transpose(1, 2)
-    return graph.convolution(x, weight, fused.bias, layer.dilation, sample)
+    return graph.convolution(x, fused.weight, fused.bias, layer.dilation, sample)
 
 
 @torch.no_grad()

@@ -12,7 +12,7 @@ from training.recognition.networks import Student
 from training.recognition.rows import Material, Rows
 from training.recognition.strings import Strings
 
-_LABELLED_BATCH = 96 if DEVICE.type == "cuda" else 40
+_LABELLED_BATCH = 160 if DEVICE.type == "cuda" else 40
 
 
 def _bits(sets: Tensor, count: int) -> Tensor:

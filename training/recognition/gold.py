@@ -5,9 +5,9 @@ Corpora disagree on what they mark, so a label is the set of classes that the co
 
 import random
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from mingshi.recognize.scheme import (
@@ -21,8 +21,9 @@ from mingshi.recognize.scheme import (
     tag_of,
 )
 from mingshi.text.fold import fold
-from training.corpus import lines, records, reserved_names, table
+from training.corpus import lines, records, reserved_names, surnames, table
 from training.peoples_daily import units_of
+from training.recognition import encyclopedia
 
 Marked = tuple[int, int, str]
 
@@ -82,8 +83,16 @@ def sentences(data: Path, corpus: str) -> Iterator[tuple[str, list[Marked]]]:
         return _biography_sentences(data)
     if corpus == "lists":
         return _lists_of_names(data)
+    if corpus == "encyclopedia":
+        return chain.from_iterable(encyclopedia.sentences().values())
+    if corpus == "renamed":
+        return renamed_sentences(data, 3)
     rows = records(data / f"train/ner/{corpus}.jsonl.xz")
     return ((fold(row["text"]), row["spans"]) for row in rows)
+
+
+def renamed_sentences(data: Path, times: int) -> Iterator[tuple[str, list[Marked]]]:
+    return encyclopedia.renamed(data, list(sentences(data, "wiki-simplified")), times)
 
 
 def _biography_sentences(data: Path) -> Iterator[tuple[str, list[Marked]]]:
@@ -101,8 +110,8 @@ def _lists_of_names(data: Path) -> Iterator[tuple[str, list[Marked]]]:
     """Make up by-lines and rosters, which often run names together."""
     rng, reserved = random.Random(0), reserved_names(data)
     names = {fold(row["name"]) for row in records(data / "train/short-entries.jsonl.xz")}
-    surnames = dict(Counter(name[0] for name in names if len(name) == 3).most_common(150))
-    usable = sorted(n for n in names - reserved if n[0] in surnames and len(n) in (2, 3))
+    common = set(surnames(names, 150))
+    usable = sorted(n for n in names - reserved if n[0] in common and len(n) in (2, 3))
     for _ in range(_LISTS):
         text, closing = rng.choice(_LIST_FRAMES).split("_")
         separator, marked = rng.choice(("", "", "", " ", "、")), []
@@ -124,12 +133,13 @@ def _daily_sentence(line: str) -> tuple[str, list[Marked]]:
 
 
 def example(corpus: str, text: str, marked: list[Marked], rng: random.Random) -> Example:
-    """Every corpus teaches persons; those that follow MSRA teach places and organisations."""
-    exhaustive = corpus in ("msra", "lists") or corpus.startswith("wiki")
+    """Every corpus teaches persons, and only MSRA says what is no place or organisation."""
+    exhaustive = corpus in ("msra", "lists")
+    typed = exhaustive or corpus in ("encyclopedia", "renamed") or corpus.startswith("wiki")
     tags = [1 if exhaustive else _NOT_PERSON] * len(text)
     extras = [{"cluener": 0b001, "resume": 0b001}.get(corpus, ANY_EXTRA)] * len(text)
     for start, end, kind in marked:
-        if kind == "PER" or (exhaustive and kind in ENTITY_TYPES):
+        if kind == "PER" or (typed and kind in ENTITY_TYPES):
             places = [BEGIN, *[MIDDLE] * (end - start - 2), END] if end - start > 1 else [SINGLE]
             tags[start:end] = [1 << tag_of(ENTITY_TYPES.index(kind), at) for at in places]
         elif kind == "name":

@@ -1,5 +1,9 @@
 """What the student knows before it sees a label: a dictionary, and each bigram's company."""
 
+from bisect import bisect_left
+from collections import defaultdict
+from pathlib import Path
+
 import numpy as np
 import torch
 from scipy import sparse
@@ -17,24 +21,41 @@ from mingshi.recognize.scheme import (
 )
 from mingshi.text.fold import fold, to_codes
 from training import corpus
+from training.recognition import encyclopedia
 from training.recognition.networks import BIGRAM_WIDTH
 
-_PARTS = ("nr", "nrfg", "nrt", "ns", "nt", "nz", "n", "v", "vn", "a", "d", "i", "l", "j", "t", "m")
+_NAME_PARTS = ("nr", "nrfg", "nrt", "ns", "nt", "nz")
+_PARTS = (*_NAME_PARTS, "n", "v", "vn", "a", "d", "i", "l", "j", "t", "m")
 _COUNTS = (10, 200)
 _FEWEST_SIGHTINGS, _COMMON_CHARACTERS = 5, 2000
 
 
-def dictionary(alphabet: Alphabet) -> Tensor:
-    """Class jieba's words by part of speech and count. The commoner of two words keeps a slot."""
-    table = np.zeros(DICTIONARY_SLOTS, dtype=np.int16)
-    words = sorted(corpus.dictionary(), key=lambda row: row[1])
+def _classed_words(data: Path) -> list[tuple[str, int]]:
+    """Class jieba's words by part of speech and count, and listed names by kind; rarest first."""
+    kinds = defaultdict(set)
+    for by_kind in encyclopedia.listed_names(data).values():
+        for number, names in enumerate(by_kind.values()):
+            for name in names:
+                kinds[name].add(number)
+    words = []
+    for word, count, part in sorted(corpus.dictionary(), key=lambda row: row[1]):
+        number = _PARTS.index(part) if part in _PARTS else len(_PARTS)
+        words.append((fold(word), 1 + number * (len(_COUNTS) + 1) + bisect_left(_COUNTS, count)))
+        if count > _COUNTS[0] and part not in _NAME_PARTS:
+            kinds.pop(word, None)
+    return words + [
+        (name, WORD_CLASSES - 1 - min(of)) for name, of in kinds.items() if len(of) == 1
+    ]
+
+
+def dictionary(data: Path, alphabet: Alphabet) -> Tensor:
+    """Of two words that want one slot, the later keeps it."""
+    table, words = np.zeros(DICTIONARY_SLOTS, dtype=np.int16), _classed_words(data)
     for size in reversed(WORD_SIZES):
         rows = [row for row in words if len(row[0]) == size]
-        ids = alphabet.encode(to_codes(fold("".join(row[0] for row in rows)))).reshape(-1, size)
+        ids = alphabet.encode(to_codes("".join(word for word, _ in rows))).reshape(-1, size)
         slots, checks = word_hashes(np.pad(ids, ((0, 0), (0, max(WORD_SIZES) - size))), size)
-        parts = np.array([_PARTS.index(p) if p in _PARTS else len(_PARTS) for _, _, p in rows])
-        classes = 1 + parts * (len(_COUNTS) + 1) + np.searchsorted(_COUNTS, [r[1] for r in rows])
-        table[slots[:, 0]] = checks[:, 0] * WORD_CLASSES + classes
+        table[slots[:, 0]] = checks[:, 0] * WORD_CLASSES + [number for _, number in rows]
     return torch.from_numpy(table)
 
 

@@ -31,6 +31,8 @@ _GOLD_REPEATS = {
     "peoples-daily": 1,
     "wiki-simplified": 3,
     "wiki-traditional": 2,
+    "encyclopedia": 2,
+    "renamed": 1,
     "cluener": 3,
     "resume": 1,
     "weibo": 1,
@@ -89,6 +91,11 @@ class Material:
         # Whether a phrase is a firm shows in a wide context, and the other uses in a narrow one.
         self.spans = self._windows(spans * 2 + everyday + renamed, _NARROW_WINDOW)
         self.firms = self._windows(firms * 2, WIDTH)
+
+    def renamed(self, times: int) -> Tensor:
+        """Return plain rows of encyclopedia prose, so many times over with other names."""
+        sentences = gold.renamed_sentences(self._data, times)
+        return self._plain(to_codes("\n".join(text for text, _ in sentences)))
 
     def _split(self, spans: Iterable[Labelled], percent: int) -> tuple[list[Labelled], Rows]:
         parts: tuple[list[Labelled], list[Labelled]] = [], []

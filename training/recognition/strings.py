@@ -1,7 +1,7 @@
 """Which strings to ask the teacher about, and which to swap in so that context must decide."""
 
 import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 from pathlib import Path
 
 import torch
@@ -40,7 +40,7 @@ class Strings:
                 for start, end, kind in spans:
                     marked[kind].add(text[start:end])
         people = names("biographies")
-        surnames = dict(Counter(name[0] for name in people if len(name) == 3).most_common(200))
+        surnames = corpus.surnames(people, 200)
         words = [row for row in corpus.dictionary() if len(row[0]) <= 4]
         wordlike = [w for w, count, _ in words if w[0] in surnames and len(w) == 2 and count > 25]
         nouns = [w for w, count, part in words if part in ("n", "vn", "a") and count > 150]
@@ -76,7 +76,7 @@ class Strings:
         known = {*names("short-entries"), *marked["PER"], *marked["LOC"], *marked["ORG"]}
         self._interest = self._interest_table([*known, *proper, *wordlike], material.news)
         self._is_surname = torch.zeros(1 << 15, dtype=torch.bool, device=DEVICE)
-        self._is_surname[self._encode(list(surnames))] = True
+        self._is_surname[self._encode(surnames)] = True
 
     def _encode(self, strings: list[str]) -> Tensor:
         ids = self._alphabet.encode(to_codes("".join(strings)))
@@ -148,5 +148,7 @@ class Strings:
             for length, pool in pools.items():
                 row, slot = (chosen & (size == length)).nonzero(as_tuple=True)
                 columns = start[row, slot, None] + torch.arange(length, device=DEVICE)
-                ids[row[:, None], columns] = pool[torch.randint(len(pool), row.shape)]
+                ids[row[:, None], columns] = pool[
+                    torch.randint(len(pool), row.shape, device=DEVICE)
+                ]
         return ids

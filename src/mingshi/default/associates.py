@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from mingshi.default.clues import Channel, Floats, Terms, strongest, terms
+from mingshi.default.clues import Channel, Floats, Terms, strongest
 from mingshi.default.encoder import topic
 from mingshi.default.organisations import forms
 from mingshi.default.places import CITY, NATION, PROVINCE, find_places
@@ -39,8 +39,9 @@ def keywords(wide: Excerpt, mentions: Sequence[Span], limit: int) -> tuple[Terms
     distance = np.abs(offsets[:, None] - [start for start, _ in mentions[:8]]).min(1)
     nearness = 0.5 + 0.5 / (1 + distance / _HALF_WEIGHT_DISTANCE)
     rarity = 1 - np.maximum(commonness(keys), 6) / COMMONEST
-    found = terms(Channel.KEYWORD, keys, 2 * rarity**2 * nearness, offsets, offsets + ends - starts)
-    return strongest(found, limit), topic(keys, rarity * nearness)
+    weights = 2 * rarity**2 * nearness
+    found = strongest(Channel.KEYWORD, keys, weights, offsets, offsets + ends - starts, limit)
+    return found, topic(keys, rarity * nearness)
 
 
 def works_and_places(wide: Excerpt) -> Found:

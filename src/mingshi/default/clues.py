@@ -69,11 +69,24 @@ _KEY_SPACE = (1 << CHANNEL_SHIFT) - 57
 _LONGEST_TERM = 255
 
 
-def terms(channel: Any, keys: Any, weights: Any, starts: Any, ends: Any) -> Terms:
-    made = np.empty(len(keys), dtype=TERM)
-    made["key"] = keys % _KEY_SPACE + (np.int64(channel) << CHANNEL_SHIFT)
-    made["weight"], made["start"] = weights, starts
-    made["size"] = np.minimum(ends - starts, _LONGEST_TERM)
+def strongest(
+    channel: Any, keys: Any, weights: Any, starts: Any, ends: Any, limit: int | None = None
+) -> Terms:
+    """Make each key's heaviest term, for at most `limit` keys, in order of key."""
+    keys = keys % _KEY_SPACE + (np.int64(channel) << CHANNEL_SHIFT)
+    weights = weights.astype(np.float16)
+    # Positive floats order as their bits do, and among equals the earlier term wins.
+    ranks = (0x7FFF - weights.view(np.int16)).astype(np.int64) << 16 | np.arange(len(keys)) & 0xFFFF
+    order = (keys << 31 | ranks).argsort()
+    in_order, is_first = keys[order], np.ones(len(keys), dtype=bool)
+    is_first[1:] = in_order[1:] != in_order[:-1]
+    kept = order[is_first]
+    if limit is not None and len(kept) > limit:
+        ranks = ranks[kept]
+        kept = kept[ranks < np.partition(ranks, limit)[limit]]
+    made = np.empty(len(kept), dtype=TERM)
+    made["key"], made["weight"], made["start"] = keys[kept], weights[kept], starts[kept]
+    made["size"] = np.minimum((ends - starts)[kept], _LONGEST_TERM)
     return made
 
 
@@ -81,16 +94,7 @@ def string_terms(found: Iterable[tuple[Channel, str, float, int, int]]) -> Terms
     """Make terms from their channel, the string to match on, a weight, a start and an end."""
     rows = [(int(channel), zlib.crc32(key.encode()), *rest) for channel, key, *rest in found]
     columns = map(np.array, zip(*rows, strict=True))
-    return terms(*columns) if rows else np.empty(0, dtype=TERM)
-
-
-def strongest(found: Terms, limit: int | None = None) -> Terms:
-    """Keep each key's heaviest term, and at most `limit` keys, in order of key."""
-    found = found[np.argsort(-found["weight"].astype(np.float32), kind="stable")]
-    firsts = np.unique(found["key"], return_index=True)[1]
-    if limit is not None and len(firsts) > limit:
-        firsts = firsts[firsts < np.partition(firsts, limit)[limit]]
-    return found[firsts]
+    return strongest(*columns) if rows else np.empty(0, dtype=TERM)
 
 
 def written(text: str, found: Terms) -> str:

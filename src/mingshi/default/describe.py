@@ -20,7 +20,6 @@ from mingshi.default.clues import (
     Quote,
     Rival,
     string_terms,
-    strongest,
     written,
 )
 from mingshi.default.encoder import DIMENSIONS, encode_view
@@ -191,7 +190,7 @@ def _clues(
     )
     limit = _ENTRY_KEYWORDS if is_entry else _DOCUMENT_KEYWORDS
     keywords, topic = associates.keywords(wide, mentions[:500], limit)
-    terms = np.concatenate([phrases, keywords, strongest(named)])
+    terms = np.concatenate([phrases, keywords, named])
     meaning = np.concatenate([meaning[:1], topic[None], meaning[1:]], dtype=np.float16)
     quotes = [text.quote(*word) for word in words]
     return Clues(facts, terms, written(text.written, terms), meaning, quotes)

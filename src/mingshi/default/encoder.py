@@ -1,7 +1,7 @@
 """Run the encoder: what a view means, and how well each run of its characters identifies.
 
-Two small convolutional networks read the words around the masked name. One weighs each word's
-vector, so that a similarity splits into words. The other weighs the runs of characters.
+A small convolutional network reads the words around the masked name. It weighs each word's
+vector, so that a similarity splits into words, and it weighs the runs of characters.
 """
 
 from functools import cache
@@ -10,15 +10,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mingshi.default.clues import Channel, Floats, Terms, strongest, terms
-from mingshi.default.views import DILATIONS, GRAM_SIZES, MASK, Words, word_ids, words_of
+from mingshi.default.clues import Channel, Floats, Terms, strongest
+from mingshi.default.views import GRAM_SIZES, MASK, Words, word_ids, words_of
+from mingshi.inference import open_network
 from mingshi.records import Span
 from mingshi.text.excerpt import Excerpt
 from mingshi.text.fold import from_codes
-from mingshi.text.terms import Keys, commonness, gram_keys
+from mingshi.text.terms import Keys, commonness, span_keys
 from mingshi.weights import WEIGHTS
 
-FILENAME = "encoder.npz"
+FILENAME, TABLES = "encoder.onnx", "encoder.npz"
+INPUTS = ("words", "places", "counts")
 DIMENSIONS = 192
 _PHRASES_KEPT, _WORDS_KEPT = 140, 5
 
@@ -26,70 +28,72 @@ _PHRASES_KEPT, _WORDS_KEPT = 140, 5
 class Encoding(NamedTuple):
     """`meaning` is the unit vector, then the part of it owed to each of `words`."""
 
-    meaning: NDArray[np.float16]
+    meaning: Floats
     words: list[Span]
     phrases: Terms
 
 
 @cache
-def _weights() -> dict[str, Any]:
-    with np.load(WEIGHTS / FILENAME) as arrays:
+def _tables() -> dict[str, Any]:
+    with np.load(WEIGHTS / TABLES) as arrays:
         return dict(arrays)
 
 
 def encode_view(view: Excerpt, is_entry: bool) -> Encoding:
-    words = words_of(view.codes, is_entry, _weights()["vocabulary"])
-    return Encoding(*_meaning(view, words), _phrases(view, words))
+    words = words_of(view.codes, is_entry, _tables()["vocabulary"])
+    inputs = dict(zip(INPUTS, words.inputs[:, None, :, None], strict=True))
+    [scores] = open_network(FILENAME).run(None, inputs)
+    return Encoding(*_meaning(view, words, scores[:, 0]), _phrases(view, words, scores[:, 1:]))
 
 
 def topic(keys: Keys, weights: Floats) -> Floats:
     """Return the unit vector of weighted words, wherever they stand."""
-    ids = word_ids(keys, _weights()["vocabulary"])
-    scales = (weights * _weights()["scales"][ids] * (ids > 0)).astype(np.float32)
-    total: Floats = scales @ _weights()["vectors"][ids].astype(np.float32)
-    return total / max(float(np.linalg.norm(total)), 1e-6)
+    ids = word_ids(keys, _tables()["vocabulary"])
+    scales, vectors = _vectors(ids)
+    total: Floats = (weights * scales * (ids > 0)).astype(np.float32) @ vectors
+    return total / _length(total)
 
 
-def _in_context(network: str, words: Words) -> Floats:
-    """Return a network's outputs for each word."""
-    weights, (ids, places, counts) = _weights(), words.inputs
-    states = weights[f"{network}.places"][places] + weights[f"{network}.counts"][counts]
-    states += weights[f"{network}.words"][ids].astype(np.float32) @ weights[f"{network}.widen"]
-    for layer, bias, gap in zip(
-        weights[f"{network}.layers"], weights[f"{network}.biases"], DILATIONS, strict=True
-    ):
-        before, here, after = np.maximum(states, 0) @ layer
-        states += here + bias
-        states[gap:] += before[:-gap]
-        states[:-gap] += after[gap:]
-    outputs: Floats = np.maximum(states, 0) @ weights[f"{network}.output"]
-    return outputs
+def _vectors(ids: Keys) -> tuple[Floats, Floats]:
+    """Return the words' vectors as a scale and a row each."""
+    return _tables()["scales"].take(ids), _tables()["vectors"].take(ids, 0).astype(np.float32)
 
 
-def _meaning(view: Excerpt, words: Words) -> tuple[NDArray[np.float16], list[Span]]:
-    weights, ids, text = _weights(), words.inputs[0], from_codes(view.codes)
-    gates = np.logaddexp(0, _in_context("meaning", words))
-    parts = weights["vectors"][ids] * (gates * weights["scales"][ids, None])
-    total = parts.sum(0)
-    order = np.argsort(-(parts @ total) * (words.ends - words.starts > 1), kind="stable")
-    spans = {int(at): (words.starts[at], words.ends[at]) for at in order[:_WORDS_KEPT]}
+def _length(vector: Floats) -> float:
+    return max(float(vector @ vector), 1e-12) ** 0.5
+
+
+def _softplus(logits: Floats) -> Floats:
+    return np.log1p(np.exp(logits))
+
+
+def _meaning(view: Excerpt, words: Words, scores: Floats) -> tuple[Floats, list[Span]]:
+    scales, vectors = _vectors(words.inputs[0])
+    gates, text = _softplus(scores) * scales, from_codes(view.codes)
+    total = gates @ vectors
+    worth = (vectors @ total) * gates * (words.ends - words.starts > 1)
+    best = (-worth).argsort(kind="stable")[:_WORDS_KEPT].tolist()
+    spans = {at: (words.starts[at], words.ends[at]) for at in best}
     kept = [at for at, (a, b) in spans.items() if MASK not in text[a:b] and text[a:b].isalnum()]
-    meaning = np.vstack([total, parts[kept]]) / max(float(np.linalg.norm(total)), 1e-6)
-    return meaning.astype(np.float16), [view.original(*spans[at]) for at in kept]
+    meaning = np.concatenate([total[None], vectors[kept] * gates[kept, None]]) / _length(total)
+    return meaning, [view.original(*spans[at]) for at in kept]
 
 
-def _phrases(view: Excerpt, words: Words) -> Terms:
+@cache
+def _runs(length: int) -> NDArray[np.int64]:
+    """Return the first and last place of each run in a view, and which of `GRAM_SIZES` it is."""
+    runs = [(at, at + n - 1, k) for k, n in enumerate(GRAM_SIZES) for at in range(length - n + 1)]
+    return np.array(runs, dtype=np.int64).reshape(-1, 3).T.copy()
+
+
+def _phrases(view: Excerpt, words: Words, scores: Floats) -> Terms:
+    first, last, kind = _runs(len(view.codes))
     word_at = np.arange(len(words.starts)).repeat(words.ends - words.starts)
-    outputs = _in_context("phrases", words)[word_at]
-    codes = np.append(view.codes, [0] * max(GRAM_SIZES)).astype(np.int64)
-    found = []
-    for column, size in enumerate(GRAM_SIZES):
-        count = max(len(view.codes) - size + 1, 0)
-        keys, first, last = gram_keys(codes, size)[:count], slice(count), slice(size - 1, None)
-        prior = _weights()["priors"][column, word_at[last] - word_at[first], commonness(keys)]
-        logits = outputs[first, 2 * column] + outputs[last, 2 * column + 1] + prior
-        starts = view.offsets[first]
-        # A run that crosses the mask or left-out text is shown by its first character.
-        ends = np.where(view.offsets[last] - starts < size, starts + size, starts + 1)
-        found.append(terms(Channel.PHRASE, keys, np.logaddexp(0, logits), starts, ends))
-    return strongest(np.concatenate(found), _PHRASES_KEPT)
+    opening, closing = word_at[first], word_at[last]
+    keys = span_keys(view.codes, first, last + 1)
+    logits = _tables()["priors"][kind, closing - opening, commonness(keys)]
+    logits += scores[opening, 2 * kind] + scores[closing, 2 * kind + 1]
+    starts, ends = view.offsets[first], view.offsets[last]
+    # A run that crosses the mask or left-out text is shown by its first character.
+    ends = np.where(ends - starts == last - first, ends, starts) + 1
+    return strongest(Channel.PHRASE, keys, _softplus(logits), starts, ends, _PHRASES_KEPT)

@@ -20,10 +20,12 @@ from mingshi.records import Decision, Entity, Entry, Link
 from mingshi.weights import WEIGHTS
 
 # Raise it with any change to the code behind `describe`.
-_CLUES_VERSION = 1
+_CLUES_VERSION = 2
 _CLUES_FILES = (
     network.FILENAME,
+    network.DICTIONARY,
     encoder.FILENAME,
+    encoder.TABLES,
     "commonness.npz",
     "lexicon.json",
     business.FILENAME,
