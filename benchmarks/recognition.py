@@ -8,7 +8,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from benchmarks import figures, peer
-from mingshi.linker import batched, load_engine
+from mingshi.batching import batched
+from mingshi.linker import load_engine
 from training.corpus import records
 
 Spans = Sequence[Sequence[Sequence[int | str]]]

@@ -5,21 +5,21 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain, islice
-from typing import Any, TypeVar
+from itertools import chain
+from typing import Any
 
+from mingshi.batching import bundled
 from mingshi.engine import Engine, Profile, Sighting
 from mingshi.errors import MingshiError
 from mingshi.formats.documents import Reading
 from mingshi.kb import KnowledgeBase
 from mingshi.parallel.blas import one_thread
-from mingshi.parallel.pieces import bundled, stream
+from mingshi.parallel.pieces import stream
 from mingshi.parallel.workers import Workers
 from mingshi.recognize.finder import Finder
 from mingshi.records import OTHER, OUT, Decision, Document, Entry, Link, Span
 from mingshi.text.fold import name_key
 
-T = TypeVar("T")
 Documents = Iterable[str | Document] | str | Document
 Groups = dict[str, list[Profile[Any]]]
 Name = tuple[list[Profile[Any]], list[Entry]]
@@ -237,12 +237,6 @@ def _not_documents(given: object) -> MingshiError:
         f"documents are strings or Documents, not {type(given).__name__}: "
         "pass a column of texts, or read files with mingshi.formats.read_documents"
     )
-
-
-def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    iterator = iter(items)
-    while batch := list(islice(iterator, size)):
-        yield batch
 
 
 def _size(name: Name) -> int:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 Span = tuple[int, int]
@@ -17,7 +18,7 @@ def content_id(*parts: str) -> str:
     return hashlib.blake2b(content, digest_size=8).hexdigest()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Document:
     """A text to search. `about` asks about one name only, and always gets a row."""
 
@@ -32,7 +33,7 @@ class Document:
         if not self.id:
             object.__setattr__(self, "id", content_id(self.body))
 
-    @property
+    @cached_property
     def body(self) -> str:
         return f"{self.title}\n{self.text}" if self.title else self.text
 

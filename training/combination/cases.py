@@ -10,7 +10,7 @@ from typing import Any
 
 from mingshi import Document, Entry, KnowledgeBase
 from mingshi.default.clues import Clues
-from mingshi.default.describe import Text, describe_entry, describe_sighting
+from mingshi.default.describe import describe_entry, describe_sightings
 from mingshi.engine import Sighting
 from mingshi.recognize.finder import Finder
 from mingshi.recognize.scheme import Use
@@ -46,7 +46,7 @@ def sighted(name: str, text: str, date: str = "") -> Clues:
     key = name_key(name)
     spans = tuple(span for _, span in Finder({key: name}).find(text))
     sighting = Sighting(Document(text, "-", date=date), name, spans, (key,) * len(spans))
-    return describe_sighting(sighting, Text.of(text))[1]
+    return next(describe_sightings([sighting]))[1]
 
 
 def described(name: str, text: str) -> Clues | None:

@@ -95,7 +95,11 @@ class Lessons:
             for at, bearer in enumerate(name.bearers)
             if rng.random() < (absent if not bearer.documents else 0.85 if bearer.long else obscure)
         }
-        return self._lesson(name, entries, weight=0.5)
+        lesson = self._lesson(name, entries, weight=0.5)
+        # Or the stages would know each name by its rarity, and learn its answers by heart.
+        if _any_document(name).facts[Fact.NAME_SIZE] == 2 and rng.random() < 0.8:
+            self._rename(lesson, rng.choice(self._commonly_named))
+        return lesson
 
     def _neighbours(self, bearers: Sequence[Bearer]) -> list[list[int]]:
         vectors = np.array([(each.long or each.short).meaning[0] for each in bearers], np.float32)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pycrfsuite
 
-from mingshi.linker import batched
+from mingshi.batching import batched
 from mingshi.template.crf import LABELS, clauses
 from mingshi.template.features import features
 from mingshi.template.ner import CRF_FILE, analyse

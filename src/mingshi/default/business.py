@@ -28,7 +28,8 @@ def slots_and_values(view: Codes) -> tuple[NDArray[np.int64], Floats]:
     codes = np.concatenate([np.zeros(4, np.int64), codes, np.zeros(5, np.int64)])
     grams = np.array([codes[:-1], codes[:-1] * 40_009 + codes[1:] + 65_536])
     near = grams[:, max((codes == ord(MASK)).argmax(), 4) + _NEAR] * 31 + _NEAR * 7_919
-    anywhere = np.unique(grams % SLOTS)
+    slots = np.sort(grams % SLOTS, axis=None)
+    anywhere = slots[np.append(True, slots[1:] != slots[:-1])]
     values = np.repeat([len(anywhere) ** -0.5, _NEAR_WEIGHT], [len(anywhere), near.size])
     return np.append(anywhere, near % SLOTS), values
 

@@ -97,6 +97,11 @@ def string_terms(found: Iterable[tuple[Channel, str, float, int, int]]) -> Terms
     return strongest(*columns) if rows else np.empty(0, dtype=TERM)
 
 
+def joined(parts: Iterable[Terms]) -> Terms:
+    # NumPy would copy them field by field.
+    return np.frombuffer(b"".join(part.data for part in parts), dtype=TERM)
+
+
 def written(text: str, found: Terms) -> str:
     """Return the terms as the text writes them, end to end."""
     sizes = found["size"].astype(np.int64)
@@ -137,11 +142,12 @@ class Clues:
     spellings: tuple[str, ...] = ()
     rivals: list[Rival] = field(default_factory=list)
 
-    def quotes(self, indexes: Iterable[int]) -> Iterator[Quote]:
-        """Yield the terms at these indexes as they are written."""
-        bounds, starts = [0, *self.terms["size"].cumsum().tolist()], self.terms["start"]
-        for at in indexes:
-            yield Quote(int(starts[at]), self.terms_written[bounds[at] : bounds[at + 1]])
+    def quotes(self, indexes: NDArray[np.int64]) -> Iterator[tuple[int, str]]:
+        """Yield the start of each term at these indexes, and how it is written."""
+        sizes = self.terms["size"]
+        columns = (each[indexes].tolist() for each in (self.terms["start"], sizes, sizes.cumsum()))
+        for start, size, end in zip(*columns, strict=True):
+            yield start, self.terms_written[end - size : end]
 
 
 def encode(clues: Clues) -> bytes:

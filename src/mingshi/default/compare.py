@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from mingshi.default.clues import CHANNEL_SHIFT, TERM, Channel, Clues, Fact, Floats
+from mingshi.default.clues import CHANNEL_SHIFT, Channel, Clues, Fact, Floats, joined
 from mingshi.default.encoder import DIMENSIONS
 from mingshi.default.perceptron import Features
 from mingshi.recognize.scheme import Use
@@ -46,7 +46,7 @@ class Table:
     @staticmethod
     def of(profiles: Sequence[Clues], probes: Probes) -> "Table":
         count = len(profiles)
-        terms = np.concatenate([np.empty(0, TERM), *(each.terms for each in profiles)], dtype=TERM)
+        terms = joined(each.terms for each in profiles)
         keys, weights = terms["key"].copy(), terms["weight"].astype(np.float32)
         owners = np.repeat(np.arange(count), [len(each.terms) for each in profiles])
         slots = (keys >> CHANNEL_SHIFT).astype(np.int64) * count + owners

@@ -2,43 +2,40 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, islice
-from typing import NamedTuple
+from itertools import chain, groupby, islice, repeat
 
 import numpy as np
 
-from mingshi.default import associates, attributes, business, roles
+from mingshi.batching import batched
+from mingshi.default import attributes, business, roles
 from mingshi.default.bearers import rival_readings
 from mingshi.default.clues import (
     TERM,
-    Channel,
     Clues,
     Fact,
     Floats,
-    Quote,
     Rival,
-    string_terms,
-    written,
 )
-from mingshi.default.encoder import DIMENSIONS, encode_view
+from mingshi.default.drafts import MENTIONS_READ, Draft, Text, complete
+from mingshi.default.encoder import DIMENSIONS
 from mingshi.default.views import entry_view, mention_view
 from mingshi.engine import Sighting, sentence_around
 from mingshi.recognize.boundness import boundness, share_straddled
 from mingshi.recognize.decode import Marked
-from mingshi.recognize.judge import judge, name_probability
+from mingshi.recognize.judge import Judgement, judge, name_probability
 from mingshi.recognize.scheme import Use
 from mingshi.records import Entry, Span
 from mingshi.text.excerpt import Excerpt
-from mingshi.text.fold import Codes, fold, from_codes, name_key, to_codes
+from mingshi.text.fold import fold, from_codes, name_key
 from mingshi.text.terms import COMMONEST, commonness_of
 
 # Below this probability of being a name, nothing else could change the answer.
 _WORTH_READING = 0.002
 _MENTION_FROM = 0.5
-_MENTIONS_READ, _KEYWORD_REACH, _SETTING_REACH = 8, 700, 4
-_DOCUMENT_KEYWORDS, _ENTRY_KEYWORDS = 150, 3000
+_AT_ONCE = 64
+_KEYWORD_REACH, _SETTING_REACH = 700, 4
 _ENTRY_TAGGED, _ENTRY_READ = 400, 100_000
 _TYPES = {
     Use.PERSON: "per|person|people|human|人|人物|人员|人名|个人|自然人",
@@ -47,44 +44,48 @@ _TYPES = {
 }
 
 
-class Text(NamedTuple):
-    """A text as written, and folded both as a string and as codes."""
+def describe_sightings(sightings: Iterable[Sighting]) -> Iterator[tuple[list[Span], Clues]]:
+    """Yield for each the spans that are names, or else the likeliest one, and their clues.
 
-    written: str
-    folded: str
-    codes: Codes
-
-    @staticmethod
-    def of(written: str) -> "Text":
-        folded = fold(written)
-        # JSON, and so a store, cannot hold a lone surrogate.
-        return Text(written.encode("utf-8", "replace").decode(), folded, to_codes(folded))
-
-    def quote(self, start: int, end: int) -> Quote:
-        return Quote(max(start, 0), self.written[max(start, 0) : end])
-
-    def with_codes(self, codes: Codes) -> "Text":
-        return Text(self.written, from_codes(codes), codes)
+    Each step runs over many sightings, so that its weights stay in the processor's cache.
+    """
+    for batch in batched(_with_texts(sightings), _AT_ONCE):
+        judged = [judge(text.codes, each.spans) if each.spans else None for each, text in batch]
+        drafts: list[Draft] = []
+        described = [
+            _draft_sighting(*pair, judgement, drafts)
+            for pair, judgement in zip(batch, judged, strict=True)
+        ]
+        complete(drafts)
+        yield from described
 
 
-def describe_sighting(sighting: Sighting, text: Text) -> tuple[list[Span], Clues]:
-    """Return the spans that are names, or else the likeliest one, and their clues."""
-    if not sighting.spans:
-        return [], _no_name(np.eye(len(Fact), dtype=np.float32)[Fact.WORD])
-    uses, nearby = judge(text.codes, sighting.spans)
+def _with_texts(sightings: Iterable[Sighting]) -> Iterator[tuple[Sighting, Text]]:
+    for document, its_sightings in groupby(sightings, lambda sighting: sighting.document):
+        yield from zip(its_sightings, repeat(Text.of(document.body)))
+
+
+def _draft_sighting(
+    sighting: Sighting, text: Text, judgement: Judgement | None, drafts: list[Draft]
+) -> tuple[list[Span], Clues]:
+    """Add to `drafts` whichever of the clues are worth completing."""
+    if judgement is None:
+        return [], _only(np.eye(len(Fact), dtype=np.float32)[Fact.WORD])
+    uses, nearby = judgement
     names = name_probability(uses)
     chosen = np.flatnonzero(names >= min(names.max(), _MENTION_FROM))
     mentions = [sighting.spans[at] for at in chosen]
-    beside = ((start - 8, end + 5) for start, end in mentions[:_MENTIONS_READ])
+    beside = ((start - 8, end + 5) for start, end in mentions[:MENTIONS_READ])
     nearby = roles.with_titles(text.folded, beside, nearby)
     facts = _recognition_facts(uses, name_key(sighting.name))
 
     def read(part: Text, spans: Sequence[Span], found: list[Marked], base: Floats) -> Clues:
-        clues = _mention_clues(part, spans, found, base, sighting.document.date)
+        drafts.append(_draft_mentions(part, spans, found, base, sighting.document.date))
+        clues = drafts[-1].clues
         clues.spellings = tuple(sorted({sighting.keys[at] for at in chosen}))
         return clues
 
-    clues = read(text, mentions, nearby, facts) if names.max() > _WORTH_READING else _no_name(facts)
+    clues = read(text, mentions, nearby, facts) if names.max() > _WORTH_READING else _only(facts)
     start, end = sighting.spans[names.argmax()]
     clues.setting = text.quote(start - _SETTING_REACH, end + _SETTING_REACH)
     for side in rival_readings(text.folded, text.codes, mentions, uses[chosen], nearby):
@@ -95,7 +96,7 @@ def describe_sighting(sighting: Sighting, text: Text) -> tuple[list[Span], Clues
     return mentions, clues
 
 
-def _no_name(facts: Floats) -> Clues:
+def _only(facts: Floats) -> Clues:
     return Clues(facts, np.empty(0, dtype=TERM), "", np.zeros((2, DIMENSIONS), dtype=np.float16))
 
 
@@ -111,10 +112,10 @@ def _recognition_facts(uses: Floats, key: str) -> Floats:
     return facts
 
 
-def _mention_clues(
+def _draft_mentions(
     text: Text, mentions: Sequence[Span], nearby: list[Marked], facts: Floats, date: str
-) -> Clues:
-    read, folded = mentions[:_MENTIONS_READ], text.folded
+) -> Draft:
+    read, folded = mentions[:MENTIONS_READ], text.folded
     parts = [roles.role_parts(folded, mention, nearby) for mention in read]
     extents = [
         roles.extent(each, mention) for each, mention in zip(parts, read, strict=True) if each
@@ -137,10 +138,10 @@ def _mention_clues(
     facts[Fact.RANK_AROUND] = attributes.rank(" ".join(titles))
     view = mention_view(text.codes, mentions)
     facts[Fact.FIRM] = business.firm_log_odds(view.codes)
-    clues = _clues(text, mentions, nearby, list(chain(*parts)), facts, view, wide, is_entry=False)
+    clues = _only(facts)
     if extents:
         clues.role = text.quote(*max(extents, key=lambda span: span[1] - span[0]))
-    return clues
+    return Draft(clues, text, mentions, nearby, list(chain(*parts)), view, wide)
 
 
 @lru_cache(maxsize=4096)
@@ -159,38 +160,9 @@ def describe_entry(entry: Entry) -> Clues:
     facts[Fact.BORN], facts[Fact.DIED] = attributes.life(description)
     facts[Fact.RANK] = attributes.rank(description)
     facts[Fact.FIRM] = bool(business.DESCRIBES_A_FIRM.search(text.folded, 0, 80))
-    view, whole = (
-        entry_view(text.codes, mentions),
-        Excerpt.around(text.codes, [(0, len(text.codes))]),
-    )
+    view = entry_view(text.codes, mentions)
+    whole = Excerpt.around(text.codes, [(0, len(text.codes))])
     own = [entity for entity in nearby if entity.start >= len(entry.name)]
-    return _clues(text, mentions, nearby, own, facts, view, whole, is_entry=True)
-
-
-def _clues(
-    text: Text,
-    mentions: Sequence[Span],
-    nearby: list[Marked],
-    own: list[Marked],
-    facts: Floats,
-    view: Excerpt,
-    wide: Excerpt,
-    is_entry: bool,
-) -> Clues:
-    meaning, words, phrases = encode_view(view, is_entry)
-    folded = text.folded
-    given = (roles.other_name_part(folded, mention) for mention in mentions[:_MENTIONS_READ])
-    named = string_terms(
-        chain(
-            associates.works_and_places(wide),
-            associates.neighbours(folded, nearby, folded[slice(*mentions[0])]),
-            associates.own(folded, own),
-            ((Channel.OWN_FULL_NAME, each[1], 1.0, *each.span(1)) for each in given if each),
-        )
-    )
-    limit = _ENTRY_KEYWORDS if is_entry else _DOCUMENT_KEYWORDS
-    keywords, topic = associates.keywords(wide, mentions[:500], limit)
-    terms = np.concatenate([phrases, keywords, named])
-    meaning = np.concatenate([meaning[:1], topic[None], meaning[1:]], dtype=np.float16)
-    quotes = [text.quote(*word) for word in words]
-    return Clues(facts, terms, written(text.written, terms), meaning, quotes)
+    draft = Draft(_only(facts), text, mentions, nearby, own, view, whole)
+    complete([draft], are_entries=True)
+    return draft.clues

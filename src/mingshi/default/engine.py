@@ -4,12 +4,11 @@ import hashlib
 import os
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import groupby
 
 from mingshi.default import business, clues, encoder, model
 from mingshi.default.candidates import Candidates
 from mingshi.default.clues import Clues
-from mingshi.default.describe import Text, describe_sighting
+from mingshi.default.describe import describe_sightings
 from mingshi.default.readings import readings
 from mingshi.default.resolve import Resolution
 from mingshi.default.verdict import DEFAULT_THRESHOLD
@@ -57,11 +56,8 @@ class DefaultEngine:
         return [tag(text) for text in texts]
 
     def describe(self, sightings: Sequence[Sighting]) -> list[Profile[Clues]]:
-        profiles = []
-        for document, its_sightings in groupby(sightings, lambda sighting: sighting.document):
-            text = Text.of(document.body)
-            profiles += [Profile.of(each, *describe_sighting(each, text)) for each in its_sightings]
-        return profiles
+        described = describe_sightings(sightings)
+        return [Profile.of(each, *found) for each, found in zip(sightings, described, strict=True)]
 
     def resolve(
         self,

@@ -3,17 +3,18 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 
-from mingshi.default.clues import CHANNEL_SHIFT, Channel, Clues, Floats
+from mingshi.default.clues import CHANNEL_SHIFT, Channel, Clues, Floats, Terms
 from mingshi.default.compare import MEANING
 from mingshi.default.perceptron import Features, Perceptron
 from mingshi.records import Evidence
 
 Weighted = tuple[int, str, float]
 
-_SHOWN, _TERMS_TRACED, _LEAST_WEIGHT = 6, 24, 0.05
+_SHOWN, _TERMS_TRACED, _LEAST_TRACED, _LEAST_WEIGHT = 6, 24, 0.01, 0.05
 _KINDS = (*(channel.name.lower() for channel in Channel), MEANING, "rank")
 _MEANING, _RANK = len(Channel), len(Channel) + 1
 
@@ -42,31 +43,40 @@ def trace(own: Clues, partner: Clues, shares: Floats) -> Iterator[Weighted]:
     """Divide each kind's share among the words that earned it."""
     keys = own.terms["key"]
     channels, weights = keys >> CHANNEL_SHIFT, own.terms["weight"].astype(np.float32)
-    _, mine, theirs = np.intersect1d(keys, partner.terms["key"], True, True)
-    products = np.zeros(len(keys), dtype=np.float32)
-    products[mine] = weights[mine] * partner.terms["weight"][theirs]
+    products = weights * _weights_in(partner.terms, keys)
     # A conflict matches nothing: it falls on what the document says of the bearer instead.
     unmatched = np.bincount(channels, products, len(Channel)) == 0
     products += weights * (unmatched[channels] & (channels >= Channel.OWN_TITLE))
     gains = shares[channels] * products / (np.bincount(channels, products)[channels] + 1e-9)
-    traced = np.argsort(-np.abs(gains), kind="stable")[
-        : min(_TERMS_TRACED, np.count_nonzero(gains))
-    ]
-    for (start, text), gain in zip(own.quotes(traced.tolist()), gains[traced], strict=True):
-        yield start, text, float(gain)
+    sizes = np.abs(gains)
+    traced = np.flatnonzero(sizes > _LEAST_TRACED)
+    traced = traced[(-sizes[traced]).argsort(kind="stable")[:_TERMS_TRACED]]
+    for (start, text), gain in zip(own.quotes(traced), gains[traced].tolist(), strict=True):
+        yield start, text, gain
 
-    whole, _, *parts = own.meaning.astype(np.float32) @ partner.meaning[0].astype(np.float32)
-    scale = shares[_MEANING] / max(whole, sum(map(abs, parts)), 1e-3)
+    meanings = own.meaning.astype(np.float32) @ partner.meaning[0].astype(np.float32)
+    whole, _, *parts = meanings.tolist()
+    scale = float(shares[_MEANING]) / max(whole, sum(map(abs, parts)), 1e-3)
     for (start, text), part in zip(own.telling_words, parts, strict=True):
-        yield start, text, float(part * scale) * (whole > 0)
+        yield start, text, part * scale * (whole > 0)
     if own.role:
         yield *own.role, float(shares[_RANK])
+
+
+def _weights_in(terms: Terms, keys: Any) -> Floats:
+    """Return each key's weight among the terms, which are in order of key, or 0."""
+    if not len(terms):
+        return np.zeros(len(keys), dtype=np.float32)
+    found = terms["key"].searchsorted(keys)
+    return terms["weight"].take(found, mode="clip") * (
+        terms["key"].take(found, mode="clip") == keys
+    )
 
 
 def merged(found: Iterable[Weighted]) -> tuple[Evidence, ...]:
     """Join overlapping spans, adding their weights, and keep the weightiest."""
     spans: list[Weighted] = []
-    for start, text, weight in sorted(each for each in found if abs(each[2]) > 0.01):
+    for start, text, weight in sorted(each for each in found if abs(each[2]) > _LEAST_TRACED):
         if spans and start < spans[-1][0] + len(spans[-1][1]):
             first, before, total = spans.pop()
             start, text, weight = (

@@ -5,19 +5,20 @@ from functools import partial
 from itertools import groupby
 from typing import TypeVar
 
+from mingshi.batching import bundled
 from mingshi.formats.documents import Reading, Receipt
 from mingshi.formats.parts import Part, is_long_table
 from mingshi.parallel.workers import Workers
 from mingshi.records import Document
 
-T = TypeVar("T")
 R = TypeVar("R")
 
 # A part is read by whoever works on it. A list of documents has been read already.
 Piece = Part | list[Document]
 Step = Callable[[list[Document]], list[R]]
 
-_BATCH_CHARACTERS = 50_000
+# Batches that are handed out are small, to share the work. Within a part, large ones are faster.
+_BATCH_CHARACTERS, _PART_BATCH_CHARACTERS = 50_000, 1_000_000
 # However short, a document costs as much as this many characters.
 _DOCUMENT_COST = 250
 
@@ -27,8 +28,8 @@ def work_through(step: Step[R], piece: Piece) -> tuple[Receipt | None, list[R]]:
     if isinstance(piece, list):
         return None, step(piece)
     receipt = Receipt(piece)
-    results = [result for batch in batches(receipt.read()) for result in step(batch)]
-    return receipt, results
+    read = batches(receipt.read(), _PART_BATCH_CHARACTERS)
+    return receipt, [result for batch in read for result in step(batch)]
 
 
 def stream(step: Step[R], documents: Iterable[Document], workers: Workers) -> Iterator[R]:
@@ -56,19 +57,8 @@ def _stages(documents: Iterable[Document]) -> Iterator[Iterable[Piece]]:
     documents.close()
 
 
-def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+def batches(
+    documents: Iterable[Document], characters: int = _BATCH_CHARACTERS
+) -> Iterator[list[Document]]:
     """Batch by length, so that a shelf of novels is never in memory at once."""
-    return bundled(documents, lambda each: len(each.text) + _DOCUMENT_COST, _BATCH_CHARACTERS)
-
-
-def bundled(items: Iterable[T], weight: Callable[[T], int], enough: int) -> Iterator[list[T]]:
-    bundle: list[T] = []
-    total = 0
-    for item in items:
-        bundle.append(item)
-        total += weight(item)
-        if total >= enough:
-            yield bundle
-            bundle, total = [], 0
-    if bundle:
-        yield bundle
+    return bundled(documents, lambda each: len(each.text) + _DOCUMENT_COST, characters)

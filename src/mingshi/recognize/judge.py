@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from mingshi.recognize import decode, network
 from mingshi.recognize.decode import Marked
-from mingshi.recognize.scheme import REACH, Use
+from mingshi.recognize.scheme import Use
 from mingshi.records import Span
 from mingshi.text.excerpt import Excerpt
 from mingshi.text.fold import Codes
 
 _SPANS_PER_READING = 32
 # The first spans are read with more text, for the names and titles around them.
-_WIDE_SPANS, _WIDE_REACH, _NARROW_REACH = 3, 56, REACH * 2 // 3
+_WIDE_SPANS, _WIDE_REACH, _NARROW_REACH = 2, 40, 14
 
 
 class Judgement(NamedTuple):

@@ -32,8 +32,6 @@ WORD_SIZES = (2, 3, 4)
 # A slot of the dictionary holds a word's class, below a check against collisions.
 DICTIONARY_SLOTS, WORD_CLASSES, _CHECKS = 1_500_007, 64, 509
 LONGEST_SPAN = 16
-# How many characters to each side can change a character's tag.
-REACH = 36
 
 
 def tag_of(entity_type: int, position: int) -> int:
