@@ -25,15 +25,18 @@ class Finder:
     def __init__(self, spellings: Mapping[str, str]) -> None:
         """`spellings` gives one spelling for each `name_key` to find."""
         self._spellings = spellings
-        self._keys = list(spellings)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Finder, (self._spellings,)  # An automaton cannot be pickled.
 
     @cached_property
+    def _keys(self) -> list[str]:
+        return sorted(self._spellings)  # In this order, a large automaton builds twice as fast.
+
+    @cached_property
     def _automaton(self) -> BytesAhoCorasick:
         units = _units("".join(self._keys)).tobytes()
-        bounds = _UNIT_BYTES * np.cumsum([0, *map(len, self._keys)])
+        bounds = (_UNIT_BYTES * np.cumsum([0, *map(len, self._keys)])).tolist()
         small = len(units) <= _UNIT_BYTES * _DFA_CHARACTERS
         return BytesAhoCorasick(
             map(units.__getitem__, map(slice, bounds[:-1], bounds[1:])),
