@@ -53,6 +53,8 @@ class Joint:
         return self.model.stages[stage](self.features(stage))
 
     def _of_entries(self, stage: str) -> Floats:
+        if not len(self.entries):
+            return np.zeros(self.allowed.shape, dtype=np.float32)
         return np.where(self.allowed, self._logits(stage), _BARRED)
 
     @cached_property
