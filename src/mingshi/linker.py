@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
@@ -12,15 +12,15 @@ from mingshi.batching import bundled
 from mingshi.engine import Engine, Profile, Sighting
 from mingshi.errors import MingshiError
 from mingshi.formats.documents import Reading
+from mingshi.inputs import Documents, as_documents
 from mingshi.kb import KnowledgeBase
 from mingshi.parallel.blas import one_thread
 from mingshi.parallel.pieces import stream
 from mingshi.parallel.workers import Workers
 from mingshi.recognize.finder import Finder
 from mingshi.records import OTHER, OUT, Decision, Document, Entry, Link, Span
-from mingshi.text.fold import name_key
+from mingshi.text.fold import BLANKS, fold, name_key
 
-Documents = Iterable[str | Document] | str | Document
 Groups = dict[str, list[Profile[Any]]]
 Name = tuple[list[Profile[Any]], list[Entry]]
 # Profiles and entries enough to be worth a call to another process.
@@ -163,7 +163,7 @@ class Linker:
 
     def _persons(self, document: Document) -> list[str]:
         entities = self.engine.tag([document.body])[0]
-        names = ("".join(entity.text.split()) for entity in entities if entity.type == "PER")
+        names = (_closed_up(entity.text) for entity in entities if entity.type == "PER")
         # A bare surname, as in 王某 or 李总, does not tell people apart.
         return sorted({name for name in names if len(name_key(name)) > 1}, reverse=True)
 
@@ -209,33 +209,9 @@ def load_engine(
     return TemplateEngine(known_names, threshold=threshold)
 
 
-def as_documents(items: Documents) -> Iterator[Document]:
-    """Yield each document once: a repeat is dropped, and an id with two texts refused."""
-    texts: dict[str, int] = {}
-    for document in each_document(items):
-        digest = hash(document.body)
-        if document.id not in texts:
-            texts[document.id] = digest
-            yield document
-        elif texts[document.id] != digest:
-            raise MingshiError(f"two different documents have the id {document.id!r}")
-
-
-def each_document(items: Documents) -> Iterator[Document]:
-    items = [items] if isinstance(items, str | Document) else items
-    # A mapping or a data frame would give its keys or headers as texts.
-    if not isinstance(items, Iterable) or isinstance(items, Mapping) or hasattr(items, "columns"):
-        raise _not_documents(items)
-    for item in items:
-        if not isinstance(item, str | Document):
-            raise _not_documents(item)
-        yield Document(item) if isinstance(item, str) else item
-
-
-def _not_documents(given: object) -> MingshiError:
-    return MingshiError(
-        f"documents are strings or Documents, not {type(given).__name__}: "
-        "pass a column of texts, or read files with mingshi.formats.read_documents"
+def _closed_up(name: str) -> str:
+    return "".join(
+        char for char, plain in zip(name, fold(name), strict=True) if plain not in BLANKS
     )
 
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from mingshi.engine import Engine
 from mingshi.formats import Reading
-from mingshi.linker import Documents, each_document, load_engine
+from mingshi.inputs import Documents, each_document
+from mingshi.linker import load_engine
 from mingshi.parallel.pieces import stream
 from mingshi.parallel.workers import Workers
 from mingshi.records import Document, Entity

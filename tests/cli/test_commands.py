@@ -202,3 +202,9 @@ def test_a_terminal_that_is_not_utf8(run):
 def test_the_command_line_starts_without_heavy_libraries():
     code = "import sys, mingshi.cli; print(*{'numpy', 'onnxruntime', 'fastapi'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""
+
+
+def test_a_name_that_no_document_has_is_pointed_out(run):
+    result = run("link news --name 陳立舟 --name 陈立周")
+    assert result.status == 0
+    assert result.err[0] == "warning: no document has the name 陈立周"

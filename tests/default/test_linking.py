@@ -6,6 +6,7 @@ from namesakes import DOCUMENTS, ENTRIES, KB, LABELS, NAME, TEXTS, labels
 
 from mingshi import Document, Entry, KnowledgeBase, Linker, MingshiWarning
 from mingshi.default import cluster, resolve
+from mingshi.default.clues import CHANNEL_SHIFT, Channel
 from mingshi.records import Decision
 
 
@@ -229,3 +230,28 @@ def test_reprints_do_not_vouch_for_each_other():
     (once,) = link_one(text)
     repeated = link_one([Document(text, str(number)) for number in range(30)])
     assert repeated[0].probability == pytest.approx(once.probability, abs=0.05)
+
+
+def test_a_place_inside_the_name_is_no_evidence():
+    [profile] = Linker(names="顾长春").describe([Document("养蜂人顾长春今年收了两吨蜂蜜。")])
+    assert Channel.CITY not in profile.clues.terms["key"] >> CHANNEL_SHIFT
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "kind"),
+    [
+        ("甘肃", "甘肃省粮食喜获丰收", "out"),
+        ("西湖", "西湖区新建了两所学校。", "out"),
+        ("雪龙", "“雪龙”号今天抵达上海。", "out"),
+        ("沈岚", "沈岚😀说今天很开心", "out"),
+        ("陆启", "市中级法院一审认定，被告人陆启\n航受贿三百万元。", "other"),
+    ],
+    ids=["province", "district", "ship", "emoji", "wrapped"],
+)
+def test_what_stands_beside_a_name_does_not_mislead(name, text, kind):
+    assert Linker(names=name).link(text)[0].kind == kind
+
+
+def test_an_invisible_character_does_not_rename_a_person():
+    links = Linker().link(["记者沈岚报道。", "记者沈\u200b岚报道。"])
+    assert [link.name for link in links] == ["沈岚", "沈岚"]

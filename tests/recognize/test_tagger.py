@@ -43,6 +43,7 @@ def test_a_long_text_loses_nothing_at_its_cuts():
 def test_entities_lie_in_order_and_quote_the_text(text):
     entities = tag(text)
     assert all(text[start:end] == quoted for start, end, _, quoted in entities)
+    assert all(quoted == quoted.strip(" \r\n\t") for *_, quoted in entities)
     assert all(a.end <= b.start for a, b in itertools.pairwise(entities))
 
 
@@ -52,3 +53,26 @@ def test_clashing_tags_give_way_to_the_best_valid_path():
     scores[1, tag_of(0, BEGIN)] = scores[3, tag_of(0, END)] = 9
     scores[2, [tag_of(1, MIDDLE), tag_of(0, MIDDLE)]] = 5, 4
     assert list(decode.entities(scores)) == [(1, 4, "PER")]
+
+
+@pytest.mark.parametrize("picture", ["😀", "🎂", "❤️", "👍👍", "⭐"])
+def test_a_picture_is_no_part_of_a_name(picture):
+    assert found(f"感谢沈岚{picture}送来的礼物") == [("沈岚", "PER")]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("width", range(10, 30))
+def test_wrapped_lines_give_the_same_names(width, newline):
+    text = SENTENCE * 3
+    wrapped = newline.join(text[at : at + width] for at in range(0, len(text), width))
+    assert [(name.replace(newline, ""), kind) for name, kind in found(wrapped)] == NAMES * 3
+
+
+def test_the_lines_of_a_list_stay_apart():
+    courts = ["北京市第一中级人民法院", "上海市第二中级人民法院", "天津市第三中级人民法院"]
+    assert found("\n".join(courts)) == [(court, "ORG") for court in courts]
+
+
+@pytest.mark.parametrize("text", ["Thank you", "Page not found", "See you in London, Anna."])
+def test_text_with_no_chinese_has_no_entities(text):
+    assert tag(text) == []

@@ -70,6 +70,7 @@ class Cases:
         self.known = self._written()
         self.invented = self._invented()
         self.firms = self._firms()
+        self.briefs = self._briefs()
         self.blank = describe_entry(Entry("-", self.common_names[0]))
         self.typed = self._typed()
         del self._news, self._short
@@ -157,6 +158,22 @@ class Cases:
                 document = sighted(name, sentence.replace("某某", name))
                 bearers.append(Bearer([document], None, described(name, row["text"]), kind))
         return bearers
+
+    def _briefs(self) -> list[Name]:
+        """Model-written short texts, with namesakes made to be confused."""
+        names = []
+        for row in corpus.labelled("briefs"):
+            if self._split.usable(name := row["name"]):
+                bearers = [
+                    Bearer(
+                        [sighted(name, text) for text in each["texts"]],
+                        described(name, each["entry"]),
+                        type=each["type"],
+                    )
+                    for each in row["bearers"]
+                ]
+                names.append(Name(bearers, others=[sighted(name, text) for text in row["others"]]))
+        return names
 
     def _firms(self) -> list[Name]:
         folder = self._data / "train/companies"

@@ -15,6 +15,7 @@ from mingshi.default.learning import NOT_LINKED, Lesson
 from training.combination.cases import Bearer, Cases, Name
 
 _USUAL_SIZE = 30
+_BRIEF_REPEATS, _BRIEF_WEIGHT = 8, 0.4
 
 
 def _any_document(name: Name) -> Clues:
@@ -37,6 +38,8 @@ class Lessons:
         ]
         self._chances = [3] * len(listed) + [1] * (len(self._people) - len(listed))
         self._others = [clues for name in cases.ambiguous for clues in name.others]
+        bearers = (bearer for name in cases.ambiguous for bearer in name.bearers)
+        self._things = [each.documents for each in bearers if each.documents and each.type != "P"]
         self._commonly_named = [
             n for n in cases.ambiguous if _any_document(n).facts[Fact.NAME_SIZE] == 2
         ]
@@ -60,6 +63,8 @@ class Lessons:
             # So few firms would be told apart by their names alone.
             self._rename(lesson, rng.choice(cases.firms))
             yield lesson
+        for name in cases.briefs * _BRIEF_REPEATS:
+            yield self._brief(name)
         near = self._neighbours(self._people)
         for _ in range(600):
             yield self._merged(near, rng.choice((2, 3, 5, 8, 12, 16, 20, 24, 28)))
@@ -101,6 +106,13 @@ class Lessons:
             self._rename(lesson, rng.choice(self._commonly_named))
         return lesson
 
+    def _brief(self, name: Name) -> Lesson:
+        """Mostly one entry, as on a watch list, and at times none or several."""
+        rng = self._rng
+        count = min(rng.choice((0, 1, 1, 1, 1, 2, 3, 5)), len(name.bearers))
+        entries = {at: name.bearers[at].long for at in rng.sample(range(len(name.bearers)), count)}
+        return self._lesson(name, entries, _BRIEF_WEIGHT, most=rng.choice((1, 2, 4, 8, 20)))
+
     def _neighbours(self, bearers: Sequence[Bearer]) -> list[list[int]]:
         vectors = np.array([(each.long or each.short).meaning[0] for each in bearers], np.float32)
         return np.argsort(-vectors @ vectors.T)[:, :60].tolist()
@@ -124,6 +136,8 @@ class Lessons:
             self._strangers, int(size * unlisted * rng.choice((0, 0, 1, 3)))
         )
         name.others = rng.sample(self._others, int(size * rng.random()))
+        # Without these, whatever is no person would always be no name.
+        name.strangers += map(rng.choice, rng.sample(self._things, len(name.others) // 2))
         if size > _USUAL_SIZE and rng.random() < 0.5:
             self._keep_one_field(name)
         lesson = self._lesson(name, entries, weight=0.6)

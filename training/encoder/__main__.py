@@ -52,15 +52,19 @@ def prepare(settings: Settings) -> tuple[Vocabulary, Pairs, Pairs]:
 
 
 def train(settings: Settings, vocabulary: Vocabulary, pairs: Pairs, held_out: Pairs) -> None:
-    taught = None
+    def fitted(taught: torch.Tensor | None) -> Encoder:
+        encoder = Encoder(torch.from_numpy(vocabulary.features)).to(DEVICE)
+        fit.fit(encoder, pairs, settings.minutes, taught)
+        fit.report(encoder.meaning, encoder.phrases, held_out)
+        return encoder
+
+    encoders = [fitted(None)]
     if DEVICE.type == "cuda":
         teacher = Teacher(settings.bert, pairs.views).to(DEVICE)
         teacher.fit(pairs, _TEACHER_MINUTES)
-        taught = teacher.read(pairs.views)
-    encoder = Encoder(torch.from_numpy(vocabulary.features)).to(DEVICE)
-    fit.fit(encoder, pairs, settings.minutes, taught)
-    fit.report(encoder.meaning, encoder.phrases, held_out)
-    export(encoder, vocabulary.keys, pairs.views[::500], settings.output)
+        # The pupil tells bearers apart better, but knows less of which words share a field.
+        encoders.insert(0, fitted(teacher.read(pairs.views)))
+    export(encoders, vocabulary.keys, pairs.views[::500], settings.output)
 
 
 if __name__ == "__main__":

@@ -113,6 +113,7 @@ def link(
         else:
             linker = mingshi.Linker(entries, **given)
             links = linker.link(documents, jobs=workers, scheduler=scheduler)
+            _warn_of_absent(given.get("names", []), linker.kb, links)
     write_links(links, output, format, tally=job.tally)
     job.finish(*_counts(entries, links))
 
@@ -125,6 +126,15 @@ def _read_kb(
     return mingshi.KnowledgeBase.read(
         path, encoding=encoding, columns=options.parse_columns(columns)
     )
+
+
+def _warn_of_absent(names: list[str], kb: "KnowledgeBase", links: "list[Link]") -> None:
+    """A mistyped name would otherwise look like a clean result."""
+    from mingshi.text.fold import name_key
+
+    found = set(map(name_key, {link.name for link in links}))
+    if absent := [name for name in names if name_key(kb.group_name(name)) not in found]:
+        say(f"warning: no document has the name {', '.join(absent)}")
 
 
 def _whole_store(

@@ -23,8 +23,9 @@ from mingshi.default.verdict import DEFAULT_THRESHOLD, verdict
 from mingshi.engine import Profile
 from mingshi.errors import MingshiError
 from mingshi.formats.target import replacing
+from mingshi.inputs import as_documents
 from mingshi.kb import KnowledgeBase
-from mingshi.linker import Linker, as_documents
+from mingshi.linker import Linker
 from mingshi.records import Document
 from mingshi.scoring import Label, Labels, align
 

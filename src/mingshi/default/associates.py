@@ -29,9 +29,7 @@ _HALF_WEIGHT_DISTANCE = 300
 def keywords(wide: Excerpt, mentions: Sequence[Span], limit: int) -> tuple[Terms, Floats]:
     """Weigh words by their rarity in the news and their nearness to the name; add their topic."""
     starts, ends = word_bounds(from_codes(wide.codes))
-    named = np.zeros(len(wide.codes) + 1, dtype=bool)
-    for start, end in wide.locate(mentions):
-        named[start:end] = True
+    named = wide.within(mentions)
     has_letters = (wide.codes[starts] >= ord("a")) | (ends - starts >= 6)
     kept = (ends - starts > 1) & has_letters & ~named[starts] & ~named[ends - 1]
     starts, ends = starts[kept], ends[kept]
@@ -44,8 +42,9 @@ def keywords(wide: Excerpt, mentions: Sequence[Span], limit: int) -> tuple[Terms
     return found, topic(keys, rarity * nearness)
 
 
-def works_and_places(wide: Excerpt) -> Found:
-    text = from_codes(wide.codes)
+def works_and_places(wide: Excerpt, mentions: Sequence[Span]) -> Found:
+    """The name is blanked, or every 李长春 would have to do with 长春."""
+    text = from_codes(np.where(wide.within(mentions), np.uint32(ord(" ")), wide.codes))
     for work in _WORK.finditer(text):
         yield Channel.WORK, work[1], 1.0, *wide.original(*work.span(1))
     counts: dict[str, float] = {}

@@ -49,6 +49,7 @@ class Fact(IntEnum):
     BOUND_HERE = auto()
     BOUND_IN_NEWS = auto()
     STRADDLED = auto()
+    CLASSED = auto()
     LENGTH = auto()
     GENDER = auto()
     BORN = auto()

@@ -11,7 +11,7 @@ from mingshi.default.perceptron import sigmoid
 Indexes = NDArray[np.int64]
 
 BLOCK = 250
-_SAME_FROM = 0.3
+_SAME_FROM = 0.4
 _NEVER = 1e9
 
 

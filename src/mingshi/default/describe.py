@@ -22,7 +22,7 @@ from mingshi.default.drafts import MENTIONS_READ, Draft, Text, complete
 from mingshi.default.encoder import DIMENSIONS
 from mingshi.default.views import entry_view, mention_view
 from mingshi.engine import Sighting, sentence_around
-from mingshi.recognize.boundness import boundness, share_straddled
+from mingshi.recognize.boundness import CLASS_WORD, boundness, share_straddled
 from mingshi.recognize.decode import Marked
 from mingshi.recognize.judge import Judgement, judge, name_probability
 from mingshi.recognize.scheme import Use
@@ -128,6 +128,7 @@ def _draft_mentions(
 
     facts[Fact.BOUND_HERE], facts[Fact.BOUND_IN_NEWS] = boundness(folded, read)
     facts[Fact.STRADDLED] = share_straddled(folded, read)
+    facts[Fact.CLASSED] = any(CLASS_WORD.match(folded, end) for _, end in read)
     facts[Fact.LENGTH] = math.log1p(len(wide.codes))
     facts[Fact.GENDER] = attributes.gender(role_text + following)
     facts[Fact.YEAR] = year = attributes.year_written(date, from_codes(wide.codes))

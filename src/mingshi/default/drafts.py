@@ -13,8 +13,9 @@ from mingshi.recognize.decode import Marked
 from mingshi.records import Span
 from mingshi.text.excerpt import Excerpt
 from mingshi.text.fold import Codes, fold, from_codes, to_codes
+from mingshi.text.wraps import with_wraps_marked
 
-MENTIONS_READ = 8
+MENTIONS_READ, _MENTIONS_MASKED = 8, 500
 _DOCUMENT_KEYWORDS, _ENTRY_KEYWORDS = 150, 3000
 
 
@@ -27,7 +28,7 @@ class Text(NamedTuple):
 
     @staticmethod
     def of(written: str) -> "Text":
-        folded = fold(written)
+        folded = with_wraps_marked(fold(written))
         # JSON, and so a store, cannot hold a lone surrogate.
         return Text(written.encode("utf-8", "replace").decode(), folded, to_codes(folded))
 
@@ -57,7 +58,10 @@ class Draft(NamedTuple):
 def complete(drafts: Sequence[Draft], are_entries: bool = False) -> None:
     limit = _ENTRY_KEYWORDS if are_entries else _DOCUMENT_KEYWORDS
     encodings = [encode_view(draft.view, are_entries) for draft in drafts]
-    keywords = [associates.keywords(draft.wide, draft.mentions[:500], limit) for draft in drafts]
+    keywords = [
+        associates.keywords(draft.wide, draft.mentions[:_MENTIONS_MASKED], limit)
+        for draft in drafts
+    ]
     named = list(map(_named_terms, drafts))
     for draft, encoding, (words, topic), names in zip(
         drafts, encodings, keywords, named, strict=True
@@ -74,7 +78,7 @@ def _named_terms(draft: Draft) -> Terms:
     given = (roles.other_name_part(folded, mention) for mention in mentions[:MENTIONS_READ])
     return string_terms(
         chain(
-            associates.works_and_places(draft.wide),
+            associates.works_and_places(draft.wide, mentions[:_MENTIONS_MASKED]),
             associates.neighbours(folded, draft.nearby, folded[slice(*mentions[0])]),
             associates.own(folded, draft.own),
             ((Channel.OWN_FULL_NAME, each[1], 1.0, *each.span(1)) for each in given if each),

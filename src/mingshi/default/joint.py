@@ -201,6 +201,7 @@ class Joint:
             "piece": facts[Fact.PIECE] / (facts[Fact.PIECE] + facts[Fact.WORD] + 1e-6),
             "spans": facts[Fact.SPANS],
             "straddled conflict": facts[Fact.STRADDLED],
+            "class word match": facts[Fact.CLASSED] * (1 - self.documents.types[Use.PERSON]),
             "bound here conflict": facts[Fact.BOUND_HERE],
             "bound in the news conflict": facts[Fact.BOUND_IN_NEWS],
             "person": self.documents.types[Use.PERSON],

@@ -7,7 +7,7 @@ import numpy as np
 from mingshi.default.clues import Floats
 from mingshi.default.joint import OTHER, OUT
 
-DEFAULT_THRESHOLD = 0.3
+DEFAULT_THRESHOLD = 0.25
 # The threshold leans towards a link, but not so far as to make a name of a likely word.
 _OTHER_COUNTS = 2
 _SURE_FROM = 0.7

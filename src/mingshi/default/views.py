@@ -14,6 +14,7 @@ from mingshi.text.excerpt import Excerpt
 from mingshi.text.fold import DOT, Codes, from_codes
 from mingshi.text.terms import Keys, commonness, span_keys
 from mingshi.text.words import word_bounds
+from mingshi.text.wraps import WRAP
 
 MASK = "□"
 LONGEST_VIEW = 288
@@ -42,7 +43,7 @@ def masked(excerpt: Excerpt, mentions: Sequence[Span]) -> Excerpt:
     codes = excerpt.codes.copy()
     codes[codes == ord(MASK)] = ord(" ")
     codes[codes == ord("-")] = ord(DOT)
-    kept = codes != ord(" ")
+    kept = (codes != ord(" ")) & (codes != ord(WRAP))
     for start, end in excerpt.locate(mentions):
         if start < end:
             codes[start] = ord(MASK)

@@ -16,6 +16,7 @@ from mingshi.formats.headers import Schema, header_key
 from mingshi.formats.rows import Flaw, Row, as_text, locate
 from mingshi.formats.source import Source, check_encoding
 from mingshi.records import Entry, content_id
+from mingshi.text.fold import CHINESE
 
 _QUALIFIED = re.compile(r"([^(（]*)[(（]([^()（）]+)[)）]")
 _ALIAS_SEPARATORS = re.compile(r"[、，,;；|｜/／\n]")
@@ -24,7 +25,6 @@ _NO_ALIAS = {"", "无", "無", "暂无", "不详", "-", "--", "—", "na", "null
 # These say where a row stands, which describes nobody.
 _POSITION_HEADERS = {ROW_NUMBER, "序号", "行号", "no", "index", "unnamed0"}
 _FOOTER = re.compile(r"(?i)\s*((合\s*计|总\s*计|小计|total)[:：]?\s*$|(注|制表人?|填表人)[:：])")
-_HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 
 
 def read_entries(
@@ -65,7 +65,7 @@ def never_matching(entries: Iterable[Entry]) -> list[Entry]:
     return [
         entry
         for entry in entries
-        if not _HAN.search(entry.name) and not any(map(_HAN.search, entry.aliases))
+        if not CHINESE.search(entry.name) and not any(map(CHINESE.search, entry.aliases))
     ]
 
 

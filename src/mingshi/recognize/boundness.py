@@ -1,6 +1,7 @@
 """Signs that a string is only a piece of a longer name or word."""
 
 import math
+import re
 from collections.abc import Sequence
 
 import rjieba
@@ -10,6 +11,8 @@ from mingshi.text.terms import commonness_of
 from mingshi.text.words import word_bounds
 
 _FREE, _SEGMENTED = -12, 6
+# With one of these, a name still means the same thing.
+CLASS_WORD = re.compile("[省县州镇乡村队]|市(?!场)|区(?![别域间])|”?号|流域|山脉|集团|公司")
 
 
 def boundness(folded: str, mentions: Sequence[Span]) -> tuple[float, float]:
@@ -22,7 +25,7 @@ def boundness(folded: str, mentions: Sequence[Span]) -> tuple[float, float]:
     here, in_news = 0.0, _FREE
     sides = [
         {folded[max(a - 1, 0) : b] for a, b in mentions},
-        {folded[a : b + 1] for a, b in mentions},
+        {folded[a : b + (not CLASS_WORD.match(folded, b))] for a, b in mentions},
     ]
     for longer, *others in sides:
         if not others and len(longer) > end - start and longer.isalpha():

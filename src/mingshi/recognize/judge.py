@@ -12,6 +12,7 @@ from mingshi.recognize.scheme import Use
 from mingshi.records import Span
 from mingshi.text.excerpt import Excerpt
 from mingshi.text.fold import Codes
+from mingshi.text.wraps import WRAP
 
 _SPANS_PER_READING = 32
 # The first spans are read with more text, for the names and titles around them.
@@ -49,8 +50,8 @@ def judge(folded: Codes, spans: Sequence[Span], reach: int = _WIDE_REACH) -> Jud
 
 
 def _unpadded(excerpt: Excerpt, spans: Sequence[Span]) -> Excerpt:
-    """Close up 王　刚, and a name that a line wrap broke."""
-    kept = np.ones(len(excerpt.codes), dtype=bool)
+    """Close up 王　刚, and wrapped lines."""
+    kept = excerpt.codes != ord(WRAP)
     for start, end in excerpt.locate(spans):
         kept[start:end] = excerpt.codes[start:end] > ord(" ")
     return excerpt.only(kept)

@@ -32,6 +32,14 @@ WORD_SIZES = (2, 3, 4)
 # A slot of the dictionary holds a word's class, below a check against collisions.
 DICTIONARY_SLOTS, WORD_CLASSES, _CHECKS = 1_500_007, 64, 509
 LONGEST_SPAN = 16
+# Arrows, dingbats, variation selectors and emoji.
+_PICTURES = (
+    (0x2190, 0x21FF),
+    (0x2300, 0x23FF),
+    (0x2600, 0x2BFF),
+    (0xFE00, 0xFE0F),
+    (0x1F000, 0x1FFFF),
+)
 
 
 def tag_of(entity_type: int, position: int) -> int:
@@ -39,12 +47,17 @@ def tag_of(entity_type: int, position: int) -> int:
 
 
 class Alphabet:
-    """Numbers folded characters from 1; all that it lacks are 0."""
+    """Numbers folded characters from 1. All that it lacks are 0, as a rare one in a name is.
+
+    A picture is never part of a name, so it is read as a comma.
+    """
 
     def __init__(self, characters: str) -> None:
         self.characters = characters
-        self._ids = np.zeros(0x10000, dtype=np.int64)
+        self._ids = np.zeros(0x20001, dtype=np.int64)
         self._ids[to_codes(characters)] = np.arange(1, len(characters) + 1)
+        for first, last in _PICTURES:
+            self._ids[first : last + 1] = self._ids[ord(",")]
 
     def encode(self, codes: Codes) -> NDArray[np.int64]:
         return self._ids.take(codes, mode="clip")

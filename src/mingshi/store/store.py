@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 
 from mingshi.engine import Engine
 from mingshi.errors import MingshiError
+from mingshi.inputs import as_documents
 from mingshi.kb import KnowledgeBase
-from mingshi.linker import Linker, as_documents
+from mingshi.linker import Linker
 from mingshi.parallel.workers import Workers
 from mingshi.records import Document, Kind, Link
 from mingshi.store import actions

@@ -38,5 +38,12 @@ class Excerpt(NamedTuple):
         """Return where spans of the text lie in the excerpt; one that is left out is empty."""
         return [(start, end) for start, end in self.offsets.searchsorted(list(spans)).tolist()]
 
+    def within(self, spans: Iterable[Span]) -> NDArray[np.bool_]:
+        """Return whether each character lies in one of these spans of the text."""
+        inside = np.zeros(len(self.codes), dtype=bool)
+        for start, end in self.locate(spans):
+            inside[start:end] = True
+        return inside
+
     def original(self, start: int, end: int) -> Span:
         return int(self.offsets[start]), int(self.offsets[end - 1]) + 1

@@ -18,6 +18,7 @@ _SPACES = "\t\r\v\f\x00\xa0\u2002\u2003\u2009\u200b\u200c\u200d\u202f\u2060\u300
 BLANKS = " \n"
 JOINERS = DOT + "-."
 _SEPARATORS = re.compile(f"[{re.escape(BLANKS + JOINERS)}]")
+CHINESE = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 
 
 def to_codes(text: str) -> Codes:
