@@ -94,8 +94,10 @@ def strongest(
 def string_terms(found: Iterable[tuple[Channel, str, float, int, int]]) -> Terms:
     """Make terms from their channel, the string to match on, a weight, a start and an end."""
     rows = [(int(channel), zlib.crc32(key.encode()), *rest) for channel, key, *rest in found]
-    columns = map(np.array, zip(*rows, strict=True))
-    return strongest(*columns) if rows else np.empty(0, dtype=TERM)
+    if not rows:
+        return np.empty(0, dtype=TERM)
+    channels, keys, weights, starts, ends = map(np.array, zip(*rows, strict=True))
+    return strongest(channels, keys, weights, starts, ends)
 
 
 def joined(parts: Iterable[Terms]) -> Terms:

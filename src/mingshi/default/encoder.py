@@ -4,6 +4,7 @@ A small convolutional network reads the words around the masked name. It weighs 
 vector, so that a similarity splits into words, and it weighs the runs of characters.
 """
 
+import math
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -60,7 +61,7 @@ def _vectors(ids: Keys) -> tuple[Floats, Floats]:
 
 
 def _length(vector: Floats) -> float:
-    return max(float(vector @ vector), 1e-12) ** 0.5
+    return max(math.sqrt(vector @ vector), 1e-6)
 
 
 def _softplus(logits: Floats) -> Floats:

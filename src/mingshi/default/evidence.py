@@ -68,9 +68,8 @@ def _weights_in(terms: Terms, keys: Any) -> Floats:
     if not len(terms):
         return np.zeros(len(keys), dtype=np.float32)
     found = terms["key"].searchsorted(keys)
-    return terms["weight"].take(found, mode="clip") * (
-        terms["key"].take(found, mode="clip") == keys
-    )
+    is_there = terms["key"].take(found, mode="clip") == keys
+    return np.where(is_there, terms["weight"].take(found, mode="clip"), 0)
 
 
 def merged(found: Iterable[Weighted]) -> tuple[Evidence, ...]:

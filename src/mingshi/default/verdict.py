@@ -7,12 +7,12 @@ import numpy as np
 from mingshi.default.clues import Floats
 from mingshi.default.joint import OTHER, OUT
 
-DEFAULT_THRESHOLD = 0.25
+DEFAULT_THRESHOLD = 0.275
 # The threshold leans towards a link, but not so far as to make a name of a likely word.
 _OTHER_COUNTS = 2
 _SURE_FROM = 0.7
 # Missing a true hit costs far more than looking at a false one.
-_HIT_POSSIBLE_FROM = 0.025
+_HIT_POSSIBLE_FROM = 0.02
 _CANDIDATES_SHOWN, _LEAST_SHOWN = 5, 0.005
 
 
