@@ -12,7 +12,7 @@ DEFAULT_THRESHOLD = 0.275
 _OTHER_COUNTS = 2
 _SURE_FROM = 0.7
 # Missing a true hit costs far more than looking at a false one.
-_HIT_POSSIBLE_FROM = 0.02
+_HIT_POSSIBLE_FROM = 0.015
 _CANDIDATES_SHOWN, _LEAST_SHOWN = 5, 0.005
 
 
