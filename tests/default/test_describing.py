@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from namesakes import DOCUMENTS, KB
+
+from mingshi import Linker
+from mingshi.default import describe
+from mingshi.default.clues import Channel, strongest
+from mingshi.text.wraps import WRAP, with_wraps_marked
+
+
+@pytest.mark.parametrize("at_once", [2, 64])
+def test_a_profile_does_not_depend_on_its_batch(at_once, monkeypatch):
+    monkeypatch.setattr(describe, "_AT_ONCE", at_once)
+    linker = Linker(KB)
+    apart = [profile for document in DOCUMENTS for profile in linker.describe([document])]
+    encoded = [
+        [linker.engine.encode(profile.clues) for profile in profiles]
+        for profiles in (linker.describe(DOCUMENTS), apart)
+    ]
+    assert encoded[0] == encoded[1]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_heaviest_term_of_the_heaviest_keys_is_kept(seed):
+    rng = np.random.default_rng(seed)
+    count, limit = rng.integers(0, 80), rng.integers(1, 30)
+    keys, weights, starts = (
+        rng.integers(0, 40, count),
+        rng.integers(0, 8, count) / 4,
+        np.arange(count),
+    )
+    best = {}
+    for at in sorted(starts, key=lambda at: -weights[at]):
+        best.setdefault(keys[at], at)
+    expected = [best[key] for key in sorted(list(best)[:limit])]
+    made = strongest(Channel.PHRASE, keys, weights, starts, starts + 2, limit)
+    assert made["start"].tolist() == expected
+
+
+@settings(derandomize=True, max_examples=100, deadline=None, database=None)
+@given(st.lists(st.text("名实。a ", min_size=9, max_size=13) | st.just(""), max_size=6))
+def test_marking_wraps_moves_nothing_and_replaces_only_blanks(lines):
+    text = "\n".join(lines)
+    for before, after in zip(text, with_wraps_marked(text), strict=True):
+        assert after == before or (after == WRAP and before in " \n")
