@@ -57,14 +57,19 @@ class KnowledgeBase:
     def _index(self) -> None:
         for entry in self.entries:
             for spelling in spellings(entry):
-                if key := name_key(spelling):
-                    bearers = self._by_key.setdefault(key, [])
-                    if not bearers or bearers[-1] is not entry:
-                        bearers.append(entry)
-                    self._spelling[key] = min(spelling, self._spelling.get(key, spelling))
-        for key, bearers in self._by_key.items():
-            self._check_ids(key, bearers)
-            if bearers[0].name != self._spelling[key]:
+                if not (key := name_key(spelling)):
+                    continue
+                bearers = self._by_key.setdefault(key, [])
+                self._spelling[key] = min(spelling, self._spelling[key]) if bearers else spelling
+                if not bearers or bearers[-1] is not entry:
+                    bearers.append(entry)
+        # Both have the same keys in the same order, and a large KB makes each lookup slow.
+        for (key, bearers), spelling in zip(
+            self._by_key.items(), self._spelling.values(), strict=True
+        ):
+            if len(bearers) > 1:
+                self._check_ids(key, bearers)
+            if bearers[0].name != spelling:
                 heads = {name_key(entry.name) for entry in bearers}
                 if len(heads) == 1 and (head := heads.pop()) != key:
                     self._alias_of[key] = head

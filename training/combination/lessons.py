@@ -147,7 +147,7 @@ class Lessons:
         return lesson
 
     def _keep_one_field(self, name: Name) -> None:
-        """Leave only documents that are alike, as a block of a large name has."""
+        """Leave only documents that are alike, as a large name has when its clusters merge."""
         centre = self._rng.choice(self._people).documents[0].meaning[0]
         likeness = [
             max((c.meaning[0] @ centre for c in b.documents), default=-1) for b in name.bearers

@@ -10,14 +10,27 @@ from mingshi.default.perceptron import sigmoid
 
 Indexes = NDArray[np.int64]
 
-BLOCK = 250
+BLOCK, _RUNS_PER_BLOCK = 250, 5
 _SAME_FROM = 0.4
 _NEVER = 1e9
 
 
-def blocks(vectors: Floats, indexes: Indexes) -> Iterator[Indexes]:
-    """Halve the documents along the direction in which their meanings differ most."""
+def mixed_blocks(vectors: Floats) -> list[Indexes]:
+    """Deal runs of alike documents into blocks, so that each looks like an ordinary name.
+
+    Where all of a block are alike, too many are taken for strangers.
+    """
+    indexes = np.arange(len(vectors))
     if len(indexes) <= BLOCK:
+        return [indexes]
+    runs = list(alike_blocks(vectors, indexes, BLOCK // _RUNS_PER_BLOCK))
+    count = -(-len(runs) // _RUNS_PER_BLOCK)
+    return [np.sort(np.concatenate(runs[first::count])) for first in range(count)]
+
+
+def alike_blocks(vectors: Floats, indexes: Indexes, size: int) -> Iterator[Indexes]:
+    """Halve the documents along the direction in which their meanings differ most."""
+    if len(indexes) <= size:
         yield np.sort(indexes)
         return
     centred = vectors[indexes] - vectors[indexes].mean(0)
@@ -27,9 +40,10 @@ def blocks(vectors: Floats, indexes: Indexes) -> Iterator[Indexes]:
         direction /= np.linalg.norm(direction) + 1e-9
     # Rounded, so that the last bit of a sum cannot move a document to another block.
     order = indexes[np.argsort((centred @ direction).round(3), kind="stable")]
-    cut = -(-len(order) // BLOCK) // 2 * len(order) // -(-len(order) // BLOCK)
-    yield from blocks(vectors, order[:cut])
-    yield from blocks(vectors, order[cut:])
+    count = -(-len(order) // size)
+    cut = count // 2 * len(order) // count
+    yield from alike_blocks(vectors, order[:cut], size)
+    yield from alike_blocks(vectors, order[cut:], size)
 
 
 def clusters(logits: Floats, keys: Mapping[int, str]) -> list[list[int]]:

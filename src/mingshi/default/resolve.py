@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from mingshi.default.candidates import Candidates
-from mingshi.default.cluster import BLOCK, blocks, clusters
+from mingshi.default.cluster import BLOCK, alike_blocks, clusters, mixed_blocks
 from mingshi.default.evidence import merged, portrait
 from mingshi.default.joint import OTHER, OUT, Joint
 from mingshi.default.perceptron import against_out
@@ -54,7 +54,7 @@ class Resolution:
     def links(self) -> list[Link]:
         rows: dict[int, Link] = {}
         groups: list[list[int]] = []
-        for block in blocks(self._vectors, np.arange(len(self._readings))):
+        for block in mixed_blocks(self._vectors):
             groups += self._judge(block.tolist(), rows)
         if len(self._readings) > BLOCK and not self._alone:
             groups = self._merge_across_blocks(groups)
@@ -107,7 +107,7 @@ class Resolution:
             groups = list(self._join_decided(groups))
             led = {self._leader(group): group for group in groups}
             before, groups = len(groups), []
-            for block in blocks(self._vectors, np.array(sorted(led), dtype=np.int64)):
+            for block in alike_blocks(self._vectors, np.array(sorted(led), dtype=np.int64), BLOCK):
                 leaders = block.tolist()
                 joint = self._candidates.joint([self._clues[at] for at in leaders], alone=False)
                 for joined in self._cluster(joint, leaders, list(range(len(leaders)))):

@@ -7,6 +7,7 @@ from namesakes import DOCUMENTS, KB
 from mingshi import Linker
 from mingshi.default import describe
 from mingshi.default.clues import Channel, strongest
+from mingshi.default.cluster import BLOCK, mixed_blocks
 from mingshi.text.wraps import WRAP, with_wraps_marked
 
 
@@ -45,3 +46,12 @@ def test_marking_wraps_moves_nothing_and_replaces_only_blanks(lines):
     text = "\n".join(lines)
     for before, after in zip(text, with_wraps_marked(text), strict=True):
         assert after == before or (after == WRAP and before in " \n")
+
+
+@pytest.mark.parametrize("count", [1, 250, 251, 1234])
+def test_a_large_names_blocks_hold_each_document_once_and_several_fields(count):
+    fields = np.arange(count) % 4
+    vectors = np.eye(4)[fields] + np.random.default_rng(0).normal(0, 0.01, (count, 4))
+    blocks = mixed_blocks(vectors)
+    assert sorted(np.concatenate(blocks)) == list(range(count))
+    assert all(len(block) <= BLOCK and len(set(fields[block])) >= min(count, 3) for block in blocks)
