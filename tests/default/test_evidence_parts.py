@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from mingshi.default import attributes
-from mingshi.default.cluster import BLOCK, blocks, clusters
+from mingshi.default.cluster import BLOCK, alike_blocks, clusters
 from mingshi.default.evidence import merged
 from mingshi.default.learning import Choices
 from mingshi.default.model import shipped
@@ -75,7 +75,7 @@ def test_the_gradient_of_the_loss():
 @pytest.mark.parametrize("count", [1, BLOCK, BLOCK + 1, 5 * BLOCK + 7])
 def test_blocks_hold_each_document_once(count):
     vectors = np.random.default_rng(count).normal(size=(count, 8)).astype(np.float32)
-    found = list(blocks(vectors, np.arange(count)))
+    found = list(alike_blocks(vectors, np.arange(count), BLOCK))
     assert sorted(np.concatenate(found)) == list(range(count))
     assert max(map(len, found)) <= BLOCK
 

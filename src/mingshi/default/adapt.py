@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 
 from mingshi.default.candidates import Candidates
 from mingshi.default.clues import Clues
-from mingshi.default.cluster import blocks
+from mingshi.default.cluster import mixed_blocks
 from mingshi.default.joint import OTHER, OUT
 from mingshi.default.learning import NOT_LINKED, UNLABELLED, Choices, Lesson, choices
 from mingshi.default.model import FILENAME, Corrections, Model, corrections_text, shipped
@@ -100,7 +100,7 @@ def _lessons(
     for name in sorted({name for name, _ in labels}, key=_shuffled):
         candidates, pairs = Candidates(kb.candidates(name), shipped()), groups[name]
         vectors = np.array([by_pair[pair].clues.meaning[0] for pair in pairs], dtype=np.float32)
-        for block in blocks(vectors, np.arange(len(pairs))):
+        for block in mixed_blocks(vectors):
             given = [labels.get(pairs[at]) for at in block]
             if any(given):
                 yield _lesson(name, [by_pair[pairs[at]].clues for at in block], given, candidates)
