@@ -9,8 +9,9 @@ _NARROWEST, _WIDEST, _FULL, _LINES_AROUND = 10, 120, 0.8, 4
 
 def with_wraps_marked(folded: str) -> str:
     lines = folded.split("\n")
+    trimmed = [line.rstrip(" ") for line in lines]
     marked = (
-        line.rstrip(" ").ljust(len(line) + 1, WRAP) if _wraps(lines, at) else line + "\n"
+        trimmed[at].ljust(len(line) + 1, WRAP) if _wraps(trimmed, at) else line + "\n"
         for at, line in enumerate(lines[:-1])
     )
     return "".join(marked) + lines[-1]
@@ -24,7 +25,7 @@ def _wraps(lines: list[str], at: int) -> bool:
     size = len(lines[at])
     return bool(
         _NARROWEST <= size <= _WIDEST
-        and CHINESE.match(lines[at].rstrip(" ")[-1:])
+        and CHINESE.match(lines[at][-1])
         and CHINESE.match(lines[at + 1])
         and size >= _FULL * max(map(len, lines[max(at - 1, 0) : at + 2]))
         and any("。" in line for line in lines[max(at - _LINES_AROUND, 0) : at + _LINES_AROUND])
