@@ -184,3 +184,9 @@ def test_a_stopped_run_leaves_no_worker_and_the_old_output(tmp_path, event, stat
     if event != "parent killed":
         assert not found[0].is_running()
         assert {path.name for path in tmp_path.iterdir()} == {"a.jsonl", "out.jsonl"}
+
+
+def test_ctrl_c_within_generated_code_gives_the_usual_status(tmp_path):
+    (tmp_path / "rjieba.py").write_text("exec('raise KeyboardInterrupt')")
+    run = subprocess.run([*MINGSHI, "demo"], cwd=tmp_path, capture_output=True, check=False)
+    assert (run.returncode, run.stderr.strip()) == (130, b"")
