@@ -1,4 +1,4 @@
-"""Train each network to find a view's partner among a batch of other bearers' views."""
+"""Train the encoder to find a view's partner among a batch of other bearers' views."""
 
 from collections.abc import Callable, Iterator
 
@@ -67,7 +67,7 @@ def fit(encoder: Encoder, pairs: Pairs, minutes: float, taught: Tensor | None) -
 
 @torch.no_grad()
 def report(encode: Encode, phrases: Phrases, pairs: Pairs) -> None:
-    """Print how often a held-out view finds its partner among 255 others."""
+    """Print how often a held-out view finds its partner among up to 255 others."""
     for kind in KINDS:
         found = torch.zeros(3)
         for _ in range(8):

@@ -1,6 +1,7 @@
 """`mingshi link`."""
 
 import logging
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,7 +10,7 @@ import typer
 import mingshi
 from mingshi.cli import options
 from mingshi.cli.messages import count, say
-from mingshi.errors import MingshiError
+from mingshi.errors import MingshiError, MingshiWarning
 
 if TYPE_CHECKING:
     from mingshi import KnowledgeBase, Link
@@ -134,7 +135,7 @@ def _warn_of_absent(names: list[str], kb: "KnowledgeBase", links: "list[Link]") 
 
     found = set(map(name_key, {link.name for link in links}))
     if absent := [name for name in names if name_key(kb.group_name(name)) not in found]:
-        say(f"warning: no document has the name {', '.join(absent)}")
+        warnings.warn(f"no document has the name {', '.join(absent)}", MingshiWarning, stacklevel=1)
 
 
 def _whole_store(

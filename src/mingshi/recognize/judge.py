@@ -51,7 +51,5 @@ def judge(folded: Codes, spans: Sequence[Span], reach: int = _WIDE_REACH) -> Jud
 
 def _unpadded(excerpt: Excerpt, spans: Sequence[Span]) -> Excerpt:
     """Close up 王　刚, and wrapped lines."""
-    kept = excerpt.codes != ord(WRAP)
-    for start, end in excerpt.locate(spans):
-        kept[start:end] = excerpt.codes[start:end] > ord(" ")
-    return excerpt.only(kept)
+    codes = excerpt.codes
+    return excerpt.only(np.where(excerpt.within(spans), codes > ord(" "), codes != ord(WRAP)))

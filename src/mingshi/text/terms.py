@@ -29,6 +29,11 @@ def span_keys(codes: Codes, starts: Any, ends: Any) -> Keys:
     return keys
 
 
+def whole_key(folded: str) -> Keys:
+    """Return the string's key, as an array of one."""
+    return span_keys(to_codes(folded), np.array([0]), np.array([len(folded)]))
+
+
 def gram_keys(codes: Any, size: int) -> Any:
     """Return the key of the two or three characters that start at each position."""
     count = codes.shape[-1] - size + 1
@@ -48,4 +53,4 @@ def commonness(keys: Keys) -> NDArray[np.uint8]:
 
 
 def commonness_of(folded: str) -> int:
-    return int(commonness(span_keys(to_codes(folded), np.array([0]), np.array([len(folded)])))[0])
+    return int(commonness(whole_key(folded))[0])
