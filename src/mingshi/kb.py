@@ -9,14 +9,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from mingshi.errors import MingshiError, MingshiWarning
+from mingshi.names.spellings import spellings
 from mingshi.records import Entry
-from mingshi.text.firms import other_firm_names
 from mingshi.text.fold import name_key
-
-
-def spellings(entry: Entry) -> tuple[str, ...]:
-    """Return every name that a document may call the entry by."""
-    return (entry.name, *entry.aliases, *other_firm_names(entry.name, entry.text))
 
 
 def says_nothing(entry: Entry) -> bool:

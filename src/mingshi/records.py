@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 Span = tuple[int, int]
 Kind = Literal["entity", "out", "other"]
+Level = Literal["agrees", "compatible", "conflicts"]
 OUT = "Out"
 OTHER = "Other"
 
@@ -77,12 +78,24 @@ class Candidate(NamedTuple):
     probability: float
 
 
+class Fact(NamedTuple):
+    """How one field of an entry compares with the document, and what each of them says."""
+
+    field: str
+    level: Level
+    entry: str
+    text: str
+    span: Span
+
+
 @dataclass(frozen=True, slots=True)
 class Link:
     """The answer for one document and one name.
 
     `description` is the entry's or the Out cluster's, `context` is the sentence around the
-    name, and `columns` are the document's own.
+    name, and `columns` are the document's own. `entity` is equal in all rows about one person or
+    thing. `facts` compare the document with the linked entry, or else with the nearest one.
+    `entry_columns` are those of the linked entry that describe no one, such as 风险等级.
     """
 
     doc: str
@@ -98,9 +111,12 @@ class Link:
     description: str = ""
     context: str = ""
     columns: Mapping[str, Any] = field(default_factory=dict)
+    entity: str | None = None
+    facts: tuple[Fact, ...] = ()
+    entry_columns: Mapping[str, str] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
-        """Return the output row. A document's column that clashes gets the prefix `doc_`."""
+        """Return the output row. A column that clashes gets the prefix `doc_` or `entry_`."""
         row: dict[str, Any] = {
             "doc": self.doc,
             "name": self.name,
@@ -117,11 +133,14 @@ class Link:
             "candidates": [candidate._asdict() for candidate in self.candidates],
             "description": self.description,
             "context": self.context,
+            "entity": self.entity,
+            "facts": [fact._asdict() | {"span": list(fact.span)} for fact in self.facts],
         }
-        for header, value in self.columns.items():
-            while header in row:
-                header = f"doc_{header}"
-            row[header] = value
+        for prefix, columns in (("doc_", self.columns), ("entry_", self.entry_columns)):
+            for header, value in columns.items():
+                while header in row:
+                    header = prefix + header
+                row[header] = value
         return row
 
 

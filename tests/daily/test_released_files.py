@@ -1,5 +1,6 @@
 """What each release stored must go on working. `tests/released` has what that release wrote."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -16,8 +17,11 @@ each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: f
 def test_a_store_opens_whole(release, tmp_path):
     store = Store(shutil.copy(release / "store.db", tmp_path))
     write_links(store.links(), tmp_path / "rows.jsonl")
-    now, then = ((folder / "rows.jsonl").read_text("utf-8") for folder in (tmp_path, release))
-    assert now == then
+    now, then = (
+        (folder / "rows.jsonl").read_bytes().splitlines() for folder in (tmp_path, release)
+    )
+    for row, released in zip(map(json.loads, now), map(json.loads, then), strict=True):
+        assert {field: row[field] for field in released} == released
 
 
 @each_release

@@ -10,9 +10,9 @@ from mingshi.default.compare import Comparison, Table
 from mingshi.default.describe import describe_entry
 from mingshi.default.joint import Joint
 from mingshi.default.model import Model
-from mingshi.kb import says_nothing, spellings
+from mingshi.kb import says_nothing
+from mingshi.names.spellings import spelling_of
 from mingshi.records import Entry
-from mingshi.text.fold import name_key
 
 
 class Candidates:
@@ -21,12 +21,11 @@ class Candidates:
         self.clues = [describe_entry(entry) for entry in entries]
         self.table = Table.of(self.clues, model.probes)
         self.blank = np.array([says_nothing(entry) for entry in entries], dtype=bool)
-        self._keys = [set(map(name_key, spellings(entry))) for entry in entries]
 
     def _allowed(self, documents: Sequence[Clues]) -> NDArray[np.bool_]:
         """A document that uses only an alias can mean only the entries that have it."""
         rows = {
-            used: [not keys.isdisjoint(used) for keys in self._keys]
+            used: [any(spelling_of(entry, key) for key in used) for entry in self.entries]
             for used in {clues.spellings for clues in documents}
         }
         table = np.array([rows[clues.spellings] for clues in documents], dtype=bool)

@@ -15,7 +15,7 @@ from mingshi.formats import bakeoff, delimited, excel, jsonl, parquet, sheets
 from mingshi.formats.documents import Tally
 from mingshi.formats.files import STDIN, StrPath
 from mingshi.formats.target import check_writable, destination, replacing
-from mingshi.records import Candidate, Document, Entity, Evidence, Link
+from mingshi.records import Candidate, Document, Entity, Evidence, Fact, Link
 
 TEXT_FORMATS = ("jsonl", "json")
 TAG_FORMATS = (*TEXT_FORMATS, "csv", "tsv", "xlsx", "parquet", "table")
@@ -29,6 +29,8 @@ _MODEL_LINK = Link(
     mentions=((0, 0),),
     evidence=(Evidence("", (0, 0), 0.0),),
     candidates=(Candidate("", 0.0),),
+    entity="",
+    facts=(Fact("", "agrees", "", "", (0, 0)),),
 ).to_dict()
 
 

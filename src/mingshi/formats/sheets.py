@@ -6,7 +6,7 @@ from typing import Any
 from mingshi.records import Link
 
 _FIRST = ("doc", "name", "label", "kind", "probability", "review", "description", "context")
-_LAST = ("evidence", "candidates", "mentions", "bearer")
+_LAST = ("facts", "evidence", "candidates", "mentions", "bearer", "entity")
 _INDEX = ("name", "label", "description", "doc", "title", "date", "probability", "review")
 
 Sheet = tuple[Sequence[str], list[dict[str, Any]]]
@@ -15,6 +15,7 @@ Sheet = tuple[Sequence[str], list[dict[str, Any]]]
 def flat_row(link: Link) -> dict[str, Any]:
     row = link.to_dict()
     row["mentions"] = str(row["mentions"])
+    row["facts"] = "; ".join(f"{each.field} {each.level}" for each in link.facts)
     row["evidence"] = "; ".join(f"{each.text} ({each.weight:+.1f})" for each in link.evidence)
     row["candidates"] = "; ".join(f"{label} ({chance:.2f})" for label, chance in link.candidates)
     return row

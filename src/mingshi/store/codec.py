@@ -4,7 +4,7 @@ import json
 from dataclasses import fields
 from typing import Any
 
-from mingshi.records import Candidate, Document, Entry, Evidence, Link, Span
+from mingshi.records import Candidate, Document, Entry, Evidence, Fact, Link, Span
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str)
 
@@ -39,4 +39,5 @@ def load_link(data: bytes) -> Link:
         Evidence(text, tuple(span), weight) for text, span, weight in values["evidence"]
     )
     values["candidates"] = tuple(Candidate(*each) for each in values["candidates"])
+    values["facts"] = tuple(Fact(*said, tuple(span)) for *said, span in values.get("facts", ()))
     return Link(**values)

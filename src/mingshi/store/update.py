@@ -2,7 +2,7 @@
 
 from sqlite3 import Connection
 
-from mingshi.kb import spellings
+from mingshi.names.spellings import spellings
 from mingshi.parallel.workers import Workers
 from mingshi.store.documents import describe, documents_spelling
 from mingshi.store.results import resolve_name

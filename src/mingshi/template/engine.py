@@ -10,7 +10,7 @@ from importlib.metadata import version
 from typing import NamedTuple
 
 from mingshi.engine import Profile, Sighting
-from mingshi.kb import spellings
+from mingshi.names.spellings import spellings
 from mingshi.records import OTHER, OUT, Candidate, Decision, Entity, Entry, Evidence, Kind, Link
 from mingshi.template.confidence import candidates, evidence, link_signs, name_signs, probabilities
 from mingshi.template.keywords import with_keywords

@@ -1,0 +1,1 @@
+"""A listed name's spellings, and how many bearers each may have."""

@@ -1,0 +1,35 @@
+"""How many people or things can be expected to bear a name. It is the prior against a link."""
+
+import math
+import re
+from functools import lru_cache
+
+from mingshi.text.lexicon import lexicon
+
+_PEOPLE = 1.4e9
+_SHARE_BY_SIZE = {2: 0.2, 3: 0.79}
+_RARE_CHARACTER = 10.0
+_LONG_NAME_BEARERS = 3.0
+_REGISTERED = re.compile(
+    r".{2,}(?:有限(?:责任)?公司|股份公司|总公司|\(有限合伙\)|\(普通合伙\)|合作社|事务所|株式会社)"
+    r"|.{2,}大学|.{3,}(?:学院|医院|中学|小学|研究[院所]|委员会|协会|基金会|法院|检察院|政府|[部厅局])"
+    r"|.{2,}银行"
+)
+
+
+def is_registered(key: str) -> bool:
+    """Whether the name is a firm's or an institution's own, which nothing else may take."""
+    return bool(_REGISTERED.fullmatch(key))
+
+
+@lru_cache(maxsize=1 << 16)
+def expected_bearers(key: str) -> float:
+    """Return at least 1: hundreds of thousands for a common personal name, a few for a rare one."""
+    if is_registered(key):
+        return 1.0
+    if len(key) not in _SHARE_BY_SIZE:
+        return _LONG_NAME_BEARERS
+    surnames, given = lexicon()["surnames"], lexicon()["given"]
+    rarity = surnames.get(key[0], _RARE_CHARACTER)
+    rarity += sum(given.get(char, _RARE_CHARACTER) for char in key[1:])
+    return 2 + _PEOPLE * _SHARE_BY_SIZE[len(key)] * math.exp(-rarity)
