@@ -4,7 +4,6 @@ import copy
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -17,15 +16,14 @@ from mingshi.kb import KnowledgeBase
 from mingshi.parallel.blas import one_thread
 from mingshi.parallel.pieces import stream
 from mingshi.parallel.workers import Workers
-from mingshi.recognize.finder import Finder
-from mingshi.records import OTHER, OUT, Decision, Document, Entry, Link, Span
+from mingshi.records import OTHER, OUT, Decision, Document, Entry, Link
+from mingshi.search import Search
 from mingshi.text.fold import BLANKS, fold, name_key
 
 Groups = dict[str, list[Profile[Any]]]
 Name = tuple[list[Profile[Any]], list[Entry]]
 # Profiles and entries enough to be worth a call to another process.
 _BUNDLE_SIZE = 30
-_LIST_MARKS = frozenset("、,，;；")
 
 
 class Linker:
@@ -56,11 +54,8 @@ class Linker:
             known = chain(names, self.kb.spellings().values())
             engine = load_engine(engine, known, model=model, alone=alone, threshold=threshold)
         self.engine = engine
-        self._finder: Finder | None = None
-        if names:
-            self._finder = Finder(self._spellings_of(names))
-        elif kb is not None:
-            self._finder = Finder(kb.spellings())
+        self._search = Search(self.kb, names)
+        self._everyone = kb is None and not names
 
     def link(
         self, documents: Documents, *, jobs: int | Workers = 1, scheduler: str | None = None
@@ -148,40 +143,14 @@ class Linker:
 
     def sightings(self, document: Document) -> list[Sighting]:
         """Return where the document spells each name that it is asked about."""
-        found: dict[str, list[tuple[Span, str]]] = {}
-        if document.about is not None:
-            finder = _shared_finder(tuple(self._spellings_of([document.about]).items()))
-            found[self.kb.group_name(document.about)] = []
-        else:
-            finder = self._finder or Finder(self._spellings_of(self._persons(document)))
-        names: dict[str, str] = {}
-        for key, span in finder.find(document.body):
-            if key not in names:
-                names[key] = self.kb.group_name(finder.spelling(key))
-            found.setdefault(names[key], []).append((span, key))
-        return [_sighting(document, name, places) for name, places in found.items()]
+        persons = self._persons(document) if self._everyone and document.about is None else None
+        return self._search.sightings(self.kb, document, persons)
 
     def _persons(self, document: Document) -> list[str]:
         entities = self.engine.tag([document.body])[0]
         names = (_closed_up(entity.text) for entity in entities if entity.type == "PER")
         # A bare surname, as in 王某 or 李总, does not tell people apart.
         return sorted({name for name in names if len(name_key(name)) > 1}, reverse=True)
-
-    def _spellings_of(self, names: Iterable[str]) -> dict[str, str]:
-        known = self.kb.spellings()
-        spellings = {}
-        for name in names:
-            if not name_key(name):
-                raise MingshiError(f"{name!r} is not a name")
-            if name_key(name) not in known and _LIST_MARKS.intersection(name):
-                raise MingshiError(f"{name!r} looks like several names: give each by itself")
-            spellings.update({key: known.get(key, name) for key in self.kb.group_keys(name)})
-        return spellings
-
-
-@lru_cache(maxsize=256)
-def _shared_finder(spellings: tuple[tuple[str, str], ...]) -> Finder:
-    return Finder(dict(spellings))
 
 
 def load_engine(
@@ -218,17 +187,6 @@ def _closed_up(name: str) -> str:
 def _size(name: Name) -> int:
     profiles, entries = name
     return len(profiles) + len(entries)
-
-
-def _sighting(document: Document, name: str, places: list[tuple[Span, str]]) -> Sighting:
-    """Keep the longer of overlapping spellings, as when a firm's full name holds its short one."""
-    spans: list[Span] = []
-    keys = []
-    for span, key in sorted(places, key=lambda place: (place[0][0], -place[0][1])):
-        if not spans or span[0] >= spans[-1][1]:
-            spans.append(span)
-            keys.append(key)
-    return Sighting(document, name, tuple(spans), tuple(keys))
 
 
 def _ruled(profile: Profile[Any], link: Link, ruling: Decision) -> Link:

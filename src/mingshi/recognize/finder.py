@@ -43,7 +43,13 @@ class Finder:
             implementation=Implementation.DFA if small else Implementation.ContiguousNFA,
         )
 
-    def spelling(self, key: str) -> str:
+    def __len__(self) -> int:
+        return len(self._spellings)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._spellings
+
+    def __getitem__(self, key: str) -> str:
         return self._spellings[key]
 
     def find(self, text: str) -> Iterator[tuple[str, Span]]:
