@@ -30,6 +30,9 @@ def test_every_character_settles_in_one_step():
         ("錢鍾書", "钱钟书", "钱锺书"),
         ("安娜·贝克", "安娜•貝克", "安娜・贝克", "安娜‧贝克", "安娜-贝克", "安娜．贝克"),
         ("ＴＣＬ", "TCL", "tcl"),
+        ("齐长风", "\u2eec\u2ed3\u2edb", "\u2fd1\u2fa7\u2fb5"),
+        ("林吉", "\uf9f4𠮷", "\u202d林\ufe00吉\u202c", "林\xad吉\U000e0100"),
+        ("沈䶮", "沈\ue863"),
     ],
 )
 def test_spellings_of_one_name_share_a_key(spellings):

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from mingshi.names.bearers import expected_bearers
+from mingshi.names.stated import names_of
 from mingshi.records import Entry
 from mingshi.text.firms import other_firm_names
 from mingshi.text.fold import name_key
@@ -23,7 +24,8 @@ class Spelling(NamedTuple):
 
 def spellings(entry: Entry) -> tuple[str, ...]:
     """Return every name that a document may call the entry by."""
-    return (entry.name, *entry.aliases, *other_firm_names(entry.name, entry.text))
+    stated = names_of(entry.name, entry.description)
+    return (entry.name, *entry.aliases, *stated, *other_firm_names(entry.name, entry.text))
 
 
 def spelling_of(entry: Entry, key: str) -> Spelling | None:

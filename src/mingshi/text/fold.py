@@ -1,4 +1,4 @@
-"""Fold script, width, case and middle dots, one character for one, so that offsets hold."""
+"""Fold script, radicals, width, case and middle dots, one character for one: offsets hold."""
 
 import re
 from functools import cache
@@ -13,7 +13,19 @@ Codes = NDArray[np.uint32]
 DOT = "·"
 _DOTS = "•・‧∙･⋅●․·᛫⸱⸳"
 _HYPHENS = "‐‑‒–−﹣"
-_SPACES = "\t\r\v\f\x00\xa0\u2002\u2003\u2009\u200b\u200c\u200d\u202f\u2060\u3000\ufeff"
+# Marks that pasted text carries unseen: of width, direction, hyphenation and a glyph's variant.
+INVISIBLE = "\x00\xad\u061c\u180e\u3164\ufeff" + "".join(
+    chr(code)
+    for first, last in (
+        (0x200B, 0x200F),
+        (0x202A, 0x202E),
+        (0x2060, 0x2069),
+        (0xFE00, 0xFE0F),
+        (0xE0100, 0xE01EF),
+    )
+    for code in range(first, last + 1)
+)
+_SPACES = "\t\r\v\f\xa0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B))) + INVISIBLE
 # What may stand between the parts of a folded name without changing the name.
 BLANKS = " \n"
 JOINERS = DOT + "-."

@@ -1,0 +1,171 @@
+"""The other names that prose states: 曾用名王小岚, 绰号“疤脸”, 以“北冕”为笔名, 字子瑜, a.k.a. …"""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from mingshi.records import Span
+from mingshi.text.fold import fold
+
+Kind = Literal["name", "nickname", "courtesy"]
+
+
+class Stated(NamedTuple):
+    """A name as the text writes it, and the offset of the words that announce it.
+
+    A `courtesy` name (字, 号) may follow the surname. A `nickname` may well be an ordinary word.
+    """
+
+    name: str
+    span: Span
+    kind: Kind
+    cue: int
+
+
+_NAMES = (
+    "曾用名|曾用姓名|曾名|又名|亦名|别名|化名|笔名|艺名|原名|本名|真名|(?<!大)学名|初名|谱名|现名|全名|网名|"
+    "法名|法号|改名|更名|易名|英文名|中文名|外文名|汉名|又称|亦称|也称|别称|原称|旧称|全称|简称|又译|"
+    "亦译|也译|又叫"
+)
+_NICKNAMES = "绰号|外号|诨名|诨号|花名|昵称|小名|乳名|小字|人称|世称"
+_COURTESY = "表字|别字|别号|自号|晚号|字|号"
+_ENGLISH = (
+    r"\b(?:[afn]\.k\.a\.?|aka|fka|(?:also|formerly) known as|alias(?:es)?|"
+    r"chinese (?:name|simplified|traditional)|"
+    r"(?:simplified|traditional) chinese|chinese(?= ?:))(?![a-z])"
+)
+_CUE = re.compile(
+    rf"(?:(?P<name>{_NAMES})|(?P<nickname>{_NICKNAMES}))(?:[称字]?(?:[前后]?为|是|叫做|叫作|叫|作)|(?<![本原]名)有|[称字](?=:))?"
+    rf"|(?<![\w“])(?:又|一|初|原|改|后改|晚年)?(?P<courtesy>{_COURTESY})(?![称曰为])|{_ENGLISH}"
+)
+# Scanning raw text for these is far quicker than folding it and trying every cue.
+_ANY_CUE = re.compile(r"[名字号號称稱译譯叫]|(?i:k\.?a|known as|alias|chinese)")
+_NAME_FIRST = re.compile(
+    rf"[以用](?:“([^“”]{{2,20}})”|(\w{{2,5}}?))(?:为|作为|的|这个|这一)(?:{_NAMES}|{_NICKNAMES})"
+)
+_QUOTED = re.compile(r"[“‘\"']([^“”‘’\"'\n]{1,60})[”’\"']")
+_LATIN = re.compile(r"[A-Z][A-Za-z'’.-]*(?:,? [A-Z][A-Za-z'’.-]*){0,5}(?![A-Za-z0-9])")
+_BARE = re.compile(r"(?:[\w·]|\(\w{2,4}\)(?=\w*公司))+")
+_LEAD_IN = re.compile(r" ?:? ?")
+_NEXT = re.compile(r" ?[、/] ?|[和或及](?=[“‘\"])|(?=[“‘\"])")
+_AFTER_NAME = re.compile(r"(?<=..)(?:等.*|的.*)")
+ORGANISATION = re.compile(
+    r"(?:公司|集团|企业|事务所|合作社|基金会|中心|"
+    r"大学|学院|学校|学堂|中学|医院|银行|研究[所院]|委员会|协会|[厂局])$"
+)
+_NO_NAME = re.compile(
+    r"不详|不祥|未知|暂无|没有|待[查考]|失[考载]|无考|[很众较甚]多|^无$|^[\d_]|^(?:本|该)?(?:公司|集团)$|"
+    r"^[之其为了在他她称赞]|某|之[父母王一]$|"
+    r"[出来取源]自|^(?:出道|发表|写作|拍戏)"
+)
+_LONGEST = {"name": 5, "nickname": 4, "courtesy": 4}
+
+_SENTENCE_ENDS = "。;!?\n"
+# Words that may stand between the start of a clause and a cue without bringing in anyone else.
+_OWN_LEAD_IN = re.compile(
+    r"(?:[\d年月日 ]|[他她其曾又也亦后还并即遂故乃才便另现原得被的]|以后|之后|后来|随后|开始|正式|起|时|早年|晚年|幼年|"
+    r"原先|原来|常用|使用|用过|更改|[有用取]|江湖|圈内|其他|主要|本人|股票|证券)*"
+)
+_SOMEONE_ELSE = re.compile(
+    r"(?<!之)(?:父|母(?!校)|妻|兄|弟|姐|妹)|丈夫|夫人|配偶|儿子|女儿|[长次三幼独其生有养][子女]|哥哥|"
+    r"师从|师承|饰|扮演|"
+    r"\b(?:wife|husband|spouse|son|daughter|father|mother|brother|sister|linked to)\b"
+)
+_COMPOUND_SURNAMES = (
+    "欧阳|司马|诸葛|上官|司徒|东方|皇甫|尉迟|公孙|令狐|慕容|夏侯|长孙|宇文|端木|南宫|独孤|轩辕|闻人|"
+    "澹台|淳于|太史|申屠|钟离|司空|呼延|赫连|濮阳|完颜|耶律|拓跋|西门|鲜于"
+)
+SURNAME = re.compile(f"{_COMPOUND_SURNAMES}|.")
+
+
+def stated_names(text: str) -> list[Stated]:
+    """Return every other name that the text states, in order, whoever it belongs to."""
+    return _stated(text, fold(text)) if _ANY_CUE.search(text) else []
+
+
+def names_of(name: str, text: str, *, weak: bool = False) -> list[str]:
+    """Return the other names that a description states for its own subject.
+
+    The `weak` ones are those too short to point to anyone alone: 子瑜 without 沈, 小名石头, Tom.
+    """
+    if not _ANY_CUE.search(text):
+        return []
+    folded, subject = fold(text), fold(name)
+    found = []
+    for each in _stated(text, folded):
+        if not _is_subjects(each, subject, folded):
+            continue
+        is_short = (
+            each.name.isalpha()
+            if each.name.isascii()
+            else each.kind != "name" and len(each.name) < 3
+        )
+        if is_short == weak:
+            found.append(each.name)
+        elif is_short and each.kind == "courtesy" and (surname := SURNAME.match(subject)):
+            found.append(name[: surname.end()] + each.name)
+    return [each for each in dict.fromkeys(found) if fold(each) != subject]
+
+
+def _stated(text: str, folded: str) -> list[Stated]:
+    found = [
+        Stated(text[slice(*span)], span, "name", match.start())
+        for match in _NAME_FIRST.finditer(folded)
+        for span in [match.span(1 if match[1] else 2)]
+    ]
+    for cue in _CUE.finditer(folded):
+        kind: Kind = "courtesy" if cue["courtesy"] else "nickname" if cue["nickname"] else "name"
+        found += (
+            Stated(text[slice(*span)], span, kind, cue.start())
+            for span in _listed(text, folded, cue.end(), kind)
+            if span[1] - span[0] > 1 and not _NO_NAME.search(folded[slice(*span)])
+        )
+    return sorted(found, key=lambda each: each.span)
+
+
+def _listed(text: str, folded: str, start: int, kind: Kind) -> Iterator[Span]:
+    """Yield the names that follow a cue."""
+    gap = _LEAD_IN.match(folded, start)
+    while gap:
+        if name := _QUOTED.match(folded, gap.end()):
+            yield name.span(1)
+        elif (name := _LATIN.match(text, gap.end())) and not folded[name.end() :][:1].isalpha():
+            yield name.start(), name.start() + len(name[0].rstrip(".'’"))
+        elif (name := _BARE.match(folded, gap.end())) and not _CUE.match(folded, gap.end()):
+            written = _AFTER_NAME.sub("", name[0])
+            if not _could_be_name(written, kind):
+                return
+            yield name.start(), name.start() + len(written)
+        else:
+            return
+        gap = _NEXT.match(folded, name.end())
+
+
+def _could_be_name(written: str, kind: Kind) -> bool:
+    """Without quotes, only its length tells a name from a clause that runs on."""
+    if kind == "courtesy":
+        return written.isalpha() and not written.isascii() and len(written) <= _LONGEST[kind]
+    if "·" in written or ORGANISATION.search(written):
+        return len(written) <= 30
+    return len(written) <= _LONGEST[kind] and not written.isascii()
+
+
+def _is_subjects(stated: Stated, subject: str, folded: str) -> bool:
+    """A relative, a work or an employer that the description names has other names too."""
+    reach = folded[max(stated.cue - 200, 0) : stated.cue]
+    sentence = reach[max(map(reach.rfind, _SENTENCE_ENDS)) + 1 :].rpartition(subject)[2]
+    if _SOMEONE_ELSE.search(sentence):
+        return False
+    of_organisation = ORGANISATION.search(fold(stated.name)) or folded.startswith(
+        "简称", stated.cue
+    )
+    if of_organisation and len(subject) < 4:
+        return False
+    if sentence.count("(") > sentence.count(")"):
+        before, _, sentence = sentence.rpartition("(")
+        if before.strip():
+            return False
+    if folded[stated.cue].isascii():
+        return True
+    *earlier, clause = re.split("[,:、)]| (?!\\d)", sentence)
+    return bool(_OWN_LEAD_IN.fullmatch(clause)) and not (earlier and earlier[-1].endswith("》"))
