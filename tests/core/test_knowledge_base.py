@@ -4,7 +4,7 @@ import pytest
 from pandas import DataFrame
 
 from mingshi import Document, Entry, KnowledgeBase, Linker, MingshiError, MingshiWarning
-from mingshi.text.firms import other_firm_names
+from mingshi.names.firms import other_firm_names
 
 
 def test_an_alias_joins_its_entrys_name():

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from mingshi.names.bearers import expected_bearers
+from mingshi.names.firms import other_firm_names
 from mingshi.names.stated import names_of
 from mingshi.records import Entry
-from mingshi.text.firms import other_firm_names
 from mingshi.text.fold import name_key
 
 

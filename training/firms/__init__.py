@@ -1,0 +1,1 @@
+"""Learn how firms' names are shortened, and when a text means the firm."""
