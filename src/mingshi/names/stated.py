@@ -63,7 +63,8 @@ _LONGEST = {"name": 5, "nickname": 4, "courtesy": 4}
 _SENTENCE_ENDS = "。;!?\n"
 # Words that may stand between the start of a clause and a cue without bringing in anyone else.
 _OWN_LEAD_IN = re.compile(
-    r"(?:[\d年月日 ]|[他她其曾又也亦后还并即遂故乃才便另现原得被的]|以后|之后|后来|随后|开始|正式|起|时|早年|晚年|幼年|"
+    r"(?:[\d年月日 ]|[他她其曾又也亦后还并即遂故乃才便另现原得被的]|"
+    r"以后|之后|后来|随后|开始|正式|起|时|早年|晚年|幼年|"
     r"原先|原来|常用|使用|用过|更改|[有用取]|江湖|圈内|其他|主要|本人|股票|证券)*"
 )
 _SOMEONE_ELSE = re.compile(
