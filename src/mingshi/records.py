@@ -96,6 +96,7 @@ class Link:
     name, and `columns` are the document's own. `entity` is equal in all rows about one person or
     thing. `facts` compare the document with the linked entry, or else with the nearest one.
     `entry_columns` are those of the linked entry that describe no one, such as 风险等级.
+    In a store, `decided_by` is the person who decided the row.
     """
 
     doc: str
@@ -114,6 +115,7 @@ class Link:
     entity: str | None = None
     facts: tuple[Fact, ...] = ()
     entry_columns: Mapping[str, str] = field(default_factory=dict)
+    decided_by: str = ""
 
     def to_dict(self) -> dict[str, Any]:
         """Return the output row. A column that clashes gets the prefix `doc_` or `entry_`."""
@@ -135,6 +137,7 @@ class Link:
             "context": self.context,
             "entity": self.entity,
             "facts": [fact._asdict() | {"span": list(fact.span)} for fact in self.facts],
+            "decided_by": self.decided_by,
         }
         for prefix, columns in (("doc_", self.columns), ("entry_", self.entry_columns)):
             for header, value in columns.items():

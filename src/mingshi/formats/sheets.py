@@ -6,7 +6,7 @@ from typing import Any
 from mingshi.records import Link
 
 _FIRST = ("doc", "name", "label", "kind", "probability", "review", "description", "context")
-_LAST = ("facts", "evidence", "candidates", "mentions", "bearer", "entity")
+_LAST = ("decided_by", "facts", "evidence", "candidates", "mentions", "bearer", "entity")
 _INDEX = ("name", "label", "description", "doc", "title", "date", "probability", "review")
 
 Sheet = tuple[Sequence[str], list[dict[str, Any]]]

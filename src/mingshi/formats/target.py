@@ -1,11 +1,12 @@
 """Replace an output file only by a complete one."""
 
 import os
-import shutil
+import secrets
+import stat
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import IO
 
@@ -21,7 +22,9 @@ def check_writable(path: Path, *, folder: bool = False) -> None:
             raise MingshiError(f"{path}: is {'not ' if folder else ''}a folder")
         if path.is_file():
             path.open("ab").close()  # Fails on Windows while Excel has it open.
-        tempfile.TemporaryFile(dir=path if path.is_dir() else path.resolve().parent).close()
+        probe = _draft_in(path if path.is_dir() else path.resolve().parent)
+        probe.touch(exist_ok=False)
+        probe.unlink()
     except OSError as error:
         cause = "no such folder" if isinstance(error, FileNotFoundError) else error.strerror
         raise MingshiError(f"{path}: cannot be written: {cause}") from error
@@ -49,15 +52,42 @@ def replacing(path: Path | None, tally: Tally | None = None) -> Iterator[IO[byte
         with path.open("wb") as stream:
             yield stream
     else:
-        with tempfile.TemporaryDirectory(prefix=".mingshi-", dir=path.resolve().parent) as folder:
-            draft = Path(folder, "draft")
+        draft = _draft_in(path.resolve().parent)
+        try:
+            _create_like(draft, path)
             with draft.open("wb") as stream:
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
-            if path.exists():
-                shutil.copymode(path, draft)
-            draft.replace(destination(path, tally).resolve())
+            _move(draft, destination(path, tally).resolve())
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _draft_in(folder: Path) -> Path:
+    """On Windows, `tempfile` retries for ever where it may not write, and passes on its rights."""
+    return folder / f".mingshi-{secrets.token_hex(8)}"
+
+
+def _create_like(draft: Path, path: Path) -> None:
+    """A result that is private is never, even as a draft, open to others."""
+    if path.exists():
+        draft.touch(0o600, exist_ok=False)
+        draft.chmod(stat.S_IMODE(path.stat().st_mode))
+    else:
+        draft.touch(exist_ok=False)
+
+
+def _move(draft: Path, path: Path) -> None:
+    try:
+        draft.replace(path)
+    except PermissionError as error:  # On Windows, while Excel has the file open.
+        names = (path.with_name(f"{path.stem}.new{n or ''}{path.suffix}") for n in count())
+        kept = draft.rename(next(name for name in names if not name.exists()))
+        raise MingshiError(
+            f"{path}: cannot be replaced, perhaps as another program has it open; "
+            f"the finished result is {kept}"
+        ) from error
 
 
 def _is_device(path: Path) -> bool:

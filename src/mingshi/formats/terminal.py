@@ -30,11 +30,12 @@ def show_links(links: Sequence[Link]) -> None:
         context.highlight_words([each.text for each in link.evidence if each.text], "underline")
         who = Text(printable(link.description))
         who.truncate(36, overflow="ellipsis")
+        sureness = f"{link.probability:.2f}{'?' if link.review else ''}"
         table.add_row(
             Text(printable(link.doc)),
             Text(printable(link.name)),
             Text(printable(link.label), _STYLES[link.kind]),
-            f"{link.probability:.2f}{'?' if link.review else ''}",
+            Text(f"{sureness} ✓{printable(link.decided_by)}" if link.decided_by else sureness),
             who,
             context,
         )
@@ -42,6 +43,8 @@ def show_links(links: Sequence[Link]) -> None:
     console.print(table)
     if any(link.review for link in shown):
         console.print("? marks a row that a person should review.", style="dim")
+    if any(link.decided_by for link in shown):
+        console.print("✓ names the person who decided a row.", style="dim")
     if len(links) > len(shown):
         console.print(f"{len(links) - len(shown):,} more rows: write them all with -o FILE.")
 

@@ -5,7 +5,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from mingshi.formats.rows import plain
 from mingshi.inputs import as_documents
-from mingshi.records import Document, Kind
+from mingshi.records import Document, Kind, Level
 from mingshi.web.service import Json, Served
 
 MAX_DOCUMENTS = 1000
@@ -43,6 +43,14 @@ class Candidate(BaseModel):
     probability: float
 
 
+class Fact(BaseModel):
+    field: str
+    level: Level
+    entry: str
+    text: str
+    span: tuple[int, int]
+
+
 class Row(BaseModel):
     """The answer for one document and one name. Offsets count code points, end exclusive."""
 
@@ -60,6 +68,9 @@ class Row(BaseModel):
     candidates: list[Candidate]
     description: str
     context: str
+    entity: str | None
+    facts: list[Fact]
+    decided_by: str
 
 
 class Entity(BaseModel):
