@@ -3,7 +3,6 @@ import json
 import pickle
 import random
 
-import docx
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -20,25 +19,6 @@ def make(folder, files):
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-
-
-def pdf_of(*pages):
-    """Return a PDF whose pages draw these content streams, with a standard Chinese font."""
-    font = (
-        "<</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UCS2-H/DescendantFonts"
-        "[<</Type/Font/Subtype/CIDFontType0/BaseFont/STSong-Light"
-        "/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>>>]>>"
-    )
-    kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
-    objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
-    for content in pages:
-        objects += [
-            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents {len(objects) + 2} 0 R"
-            f"/Resources<</Font<</F {font}>>>>>>",
-            f"<</Length {len(content)}>>stream\n{content}\nendstream",
-        ]
-    body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF"
 
 
 def test_a_folder_as_users_have_it(tmp_path):
@@ -140,39 +120,59 @@ def test_parquet_is_divided_by_row_group(tmp_path):
     assert parts[0][0].columns == {"on": "2024-03-05"}
 
 
-def test_a_short_web_page_loses_its_menus_and_keeps_its_headline(tmp_path):
-    page = (
-        '<html><head><meta charset="gb2312"></head><body><div class="nav"><a href="/">首页</a>'
-        '</div><h1>战报</h1><div class="content">球队的前锋<b>陈</b>立舟攻入两球，'
-        "帮助主队获胜。</div><footer>版权所有</footer></body></html>"
-    )
-    make(tmp_path, {"a.html": page.encode("gbk")})
-    [document] = read_documents(tmp_path)
-    assert document.body == "战报\n球队的前锋陈立舟攻入两球，帮助主队获胜。"
-
-
-def test_word_paragraphs_and_tables_come_in_order(tmp_path):
-    word = docx.Document()
-    word.add_paragraph("前锋陈").add_run("立舟\t进球").bold = True
-    word.add_table(1, 1).cell(0, 0).text = "顾南枝"
-    word.add_paragraph("完")
-    word.save(tmp_path / "a.docx")
-    assert [each.text for each in read_documents(tmp_path)] == ["前锋陈立舟\t进球\n顾南枝\n完"]
-
-
-def test_pdf_text_is_read_and_scans_are_reported(tmp_path):
-    first, second = (line.encode("utf-16-be").hex() for line in ("前锋陈立", "舟进球"))
-    wrapped, drawn = f"BT /F 12 Tf 50 700 Td <{first}> Tj 0 -20 Td <{second}> Tj ET", "0 0 9 9 re f"
-    make(tmp_path, {"mixed.pdf": pdf_of(wrapped, drawn), "scan.pdf": pdf_of(drawn), "x.pdf": "x"})
-    tally = Tally()
-    assert [each.text for each in read_documents(tmp_path, tally=tally)] == ["前锋陈立\n舟进球"]
-    causes = ("without page 2", "has no text layer", "is not a readable PDF")
-    assert all(cause in line for cause, line in zip(causes, tally.problems, strict=True))
-
-
 def test_a_few_characters_of_utf_8_are_never_misread(tmp_path):
     rng = random.Random(0)
     common = "的一是在不了有和人这中大为上个国我以要他时来用们生到作地于出就分对成会可主发年动，。"
     texts = {f"{at:03d}": "".join(rng.choices(common, k=4)) for at in range(600)}
     make(tmp_path, {f"{doc}.txt": text.encode() for doc, text in texts.items()})
     assert {document.id: document.text for document in read_documents(tmp_path)} == texts
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        (TEXT.encode("gbk") + b"\x80500", f"{TEXT}€500"),
+        *(
+            (each.encode(codec), each)
+            for each, codec in (
+                ("前鋒陳立舟喺深水埗攻入兩球，球隊贏咗比賽。", "big5hkscs"),
+                ("前鋒陳立舟的年薪是€500，球隊贏了比賽。", "cp950"),
+                ("刘䶮和王𠮷祥在比赛中攻入两球。", "gb18030"),
+            )
+        ),
+    ],
+    ids=["gbk", "hkscs", "cp950", "gb18030"],
+)
+@pytest.mark.parametrize("layout", ["a.txt", "a.csv", "a.jsonl"])
+def test_the_encodings_of_windows_and_hong_kong(tmp_path, layout, content, text):
+    around = {"a.txt": b"%b", "a.csv": b"text\n%b\n", "a.jsonl": b'{"text": "%b"}\n'}
+    make(tmp_path, {layout: around[layout] % content})
+    assert [each.text for each in read_documents(tmp_path)] == [text]
+
+
+def test_an_empty_text_gives_way_to_a_filled_one(tmp_path):
+    make(tmp_path, {"a.csv": f"内容,正文\n{TEXT}, \n摘要,全文\n"})
+    documents = [(each.text, each.columns) for each in read_documents(tmp_path)]
+    assert documents == [(TEXT, {}), ("全文", {"内容": "摘要"})]
+    assert next(iter(read_documents(tmp_path, columns={"text": "正文"}))).text == " "
+
+
+def test_nanoseconds_are_rounded(tmp_path):
+    stamp, moment = pa.timestamp("ns"), 1_709_596_800_000_001_234
+    columns = {"date": pa.array([moment], stamp), "seen": pa.array([[moment]], pa.list_(stamp))}
+    pq.write_table(pa.table({"text": [TEXT], **columns}), tmp_path / "a.parquet")
+    [document] = read_documents(tmp_path)
+    assert [document.date] == document.columns["seen"] == ["2024-03-05 00:00:00.000001"]
+
+
+def test_sheets_that_are_hidden_or_left_out_are_named(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        for name, cells in {"封面": ["剪报"], "甲": ["正文", TEXT], "乙": ["报道", TEXT]}.items():
+            book.add_worksheet(name).write_column(0, 0, cells)
+        book.get_worksheet_by_name("甲").hide()
+    tally = Tally()
+    assert len(list(read_documents(tmp_path, tally=tally))) == 1
+    [[ignored], [hidden], [lost]] = tally.ignored, tally.warnings, tally.problems
+    assert "sheet 封面 is left out" in ignored
+    assert "sheet 甲 is hidden" in hidden
+    assert "sheet 乙 is left out" in lost

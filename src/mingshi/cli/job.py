@@ -106,24 +106,36 @@ class Job(Reading):
             self._had_result = destination(self._output, self.tally) != self._output
 
     def finish(self, *counts: str) -> None:
-        """Say what was read and what was not, and exit with INCOMPLETE if anything was lost."""
-        tally = self.tally
-        for problem in tally.problems:
-            say(f"skipped: {problem}")
+        """Say what was read and what was not."""
+        tally, notes = self.tally, []
         if tally.ignored:
             others = len(tally.ignored) - _NAMED_CLUTTER
             more = f" and {others:,} more" if others > 0 else ""
-            say(f"not read as documents: {', '.join(tally.ignored[:_NAMED_CLUTTER])}{more}")
+            notes.append(
+                f"not read as documents: {', '.join(tally.ignored[:_NAMED_CLUTTER])}{more}"
+            )
         if self._output and self._had_result:
-            say(f"{self._output} is kept; this incomplete result is {partial_name(self._output)}")
+            notes.append(
+                f"{self._output} is kept; this incomplete result is {partial_name(self._output)}"
+            )
         repeated = f", {tally.repeated:,} repeated" if tally.repeated else ""
         read = (
             f"{count(tally.read, 'document')} read, {tally.empty:,} empty{repeated}, "
             f"{len(tally.problems):,} skipped"
         )
-        say("; ".join((read, *counts)))
-        if tally.problems:
-            raise typer.Exit(INCOMPLETE)
+        report(tally, read, *counts, notes=notes)
+
+
+def report(tally: Tally, *counts: str, notes: Iterable[str] = ()) -> None:
+    """Close a run with its counts, and exit with INCOMPLETE if anything was lost."""
+    for warning in tally.warnings:
+        say(f"warning: {warning}")
+    for problem in tally.problems:
+        say(f"skipped: {problem}")
+    for line in (*notes, "; ".join(counts)):
+        say(line)
+    if tally.problems:
+        raise typer.Exit(INCOMPLETE)
 
 
 def check_not_input(output: Path | None, inputs: Iterable[Path | None]) -> None:

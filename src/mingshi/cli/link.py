@@ -9,7 +9,7 @@ import typer
 
 import mingshi
 from mingshi.cli import options
-from mingshi.cli.messages import count, say
+from mingshi.cli.messages import count
 from mingshi.errors import MingshiError, MingshiWarning
 
 if TYPE_CHECKING:
@@ -75,8 +75,8 @@ def link(
     The answer is an entry of the knowledge base, someone outside it (Out_n), or no name at all
     (Other). With neither --kb nor --name, every person is found and sorted into people.
     """
-    from mingshi.cli.job import Job, check_not_input
-    from mingshi.formats import check_output, write_links
+    from mingshi.cli.job import Job, check_not_input, report
+    from mingshi.formats import Tally, check_output, write_links
     from mingshi.formats.files import from_system
 
     if scheduler is not None:
@@ -91,10 +91,11 @@ def link(
         given["names"] = [from_system(name) for name in names]
 
     if store and not docs:
-        entries = _read_kb(kb, encoding, kb_columns)
+        tally = Tally()
+        entries = options.read_kb(kb, encoding, kb_columns, tally)
         links = _whole_store(store, entries, given, jobs or 1)
         write_links(links, output, format)
-        say("; ".join(_counts(entries, links)))
+        report(tally, *_counts(entries, links))
         return
 
     job = Job(
@@ -108,7 +109,8 @@ def link(
         columns=options.parse_columns(columns),
     )
     with job.start_workers(jobs if scheduler is None else 1, engine) as workers, job:
-        entries, documents = _read_kb(kb, encoding, kb_columns), job.documents(unique_ids=True)
+        entries = options.read_kb(kb, encoding, kb_columns, job.tally)
+        documents = job.documents(unique_ids=True)
         if store:
             links = mingshi.Store(store).add(documents, entries, jobs=workers, **given)
         else:
@@ -117,16 +119,6 @@ def link(
             _warn_of_absent(given.get("names", []), linker.kb, links)
     write_links(links, output, format, tally=job.tally)
     job.finish(*_counts(entries, links))
-
-
-def _read_kb(
-    path: Path | None, encoding: str | None, columns: list[str] | None
-) -> "KnowledgeBase | None":
-    if path is None:
-        return None
-    return mingshi.KnowledgeBase.read(
-        path, encoding=encoding, columns=options.parse_columns(columns)
-    )
 
 
 def _warn_of_absent(names: list[str], kb: "KnowledgeBase", links: "list[Link]") -> None:

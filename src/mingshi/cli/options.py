@@ -1,11 +1,16 @@
 """The arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import mingshi
 from mingshi.errors import MingshiError
+
+if TYPE_CHECKING:
+    from mingshi import KnowledgeBase
+    from mingshi.formats import Tally
 
 Docs = Annotated[
     list[str] | None,
@@ -68,6 +73,16 @@ KbColumns = Annotated[
         help="The knowledge base's column for id, name, text, aliases or type. Repeatable.",
     ),
 ]
+
+
+def read_kb(
+    path: Path | None, encoding: str | None, columns: list[str] | None, tally: "Tally"
+) -> "KnowledgeBase | None":
+    if path is None:
+        return None
+    return mingshi.KnowledgeBase.read(
+        path, encoding=encoding, columns=parse_columns(columns), tally=tally
+    )
 
 
 def parse_columns(pairs: list[str] | None) -> dict[str, str]:

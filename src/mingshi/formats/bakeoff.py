@@ -2,25 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from xml.etree import ElementTree
 
 from mingshi.errors import MingshiError
 from mingshi.formats.headers import Schema
 from mingshi.formats.rows import Row
-from mingshi.formats.source import Source, split_extension
+from mingshi.formats.source import Source, parse_xml, split_extension
 from mingshi.records import Link
 
 _UNSAFE_IN_FILE_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
 
 
 def read(source: Source, schema: Schema) -> Iterator[Row]:
-    text = source.read_text().lstrip()
-    if "<!ENTITY" in text:
-        raise MingshiError("declares XML entities, which are never expanded; write their text out")
-    try:
-        root = ElementTree.fromstring(text)
-    except ElementTree.ParseError as error:
-        raise MingshiError(f"not valid XML: {error}") from error
+    root = parse_xml(source.read_text().lstrip())
     lists = root.findall(".//{*}EntityList") or [root]
     if not any(each.find("{*}Entity") is not None or "name" in each.attrib for each in lists):
         raise MingshiError('is not bake-off XML: <EntityList name="…"><Entity id="…"><text>…')

@@ -13,7 +13,7 @@ from mingshi.formats import jsonl, registry
 from mingshi.formats.files import StrPath
 from mingshi.formats.headers import Schema
 from mingshi.formats.parts import Part, list_parts
-from mingshi.formats.rows import Flaw, as_text, locate, plain
+from mingshi.formats.rows import Flaw, Loss, as_text, locate, plain
 from mingshi.formats.source import Source
 from mingshi.records import Document
 
@@ -22,8 +22,8 @@ from mingshi.records import Document
 class Tally:
     """`read` includes the `empty` and the `repeated`. Tallies add up with `+=`.
 
-    `problems` has a line for each file or row that was skipped as unreadable, and `ignored` names
-    what is no document, such as a picture.
+    `problems` has a line for each file, sheet or row that was skipped, and `ignored` names what is
+    no document, such as a picture. `warnings` are about what was read all the same.
     """
 
     read: int = 0
@@ -31,6 +31,12 @@ class Tally:
     repeated: int = 0
     problems: list[str] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def note(self, message: str, loss: Loss) -> None:
+        {Loss.IGNORED: self.ignored, Loss.NONE: self.warnings}.get(loss, self.problems).append(
+            message
+        )
 
     def __iadd__(self, other: "Tally") -> "Tally":
         self.read += other.read
@@ -38,6 +44,7 @@ class Tally:
         self.repeated += other.repeated
         self.problems += other.problems
         self.ignored += other.ignored
+        self.warnings += other.warnings
         return self
 
 
@@ -48,10 +55,11 @@ class Receipt:
     part: Part
     tally: Tally = field(default_factory=Tally)
     seen: dict[str, int] | None = None
+    flaws: list[Flaw] = field(default_factory=list)
 
     def read(self) -> Iterator[Document]:
         self.seen = {} if self.part.unique_ids else None
-        return stream_part(self.part, self.tally, self.seen)
+        return stream_part(self.part, self.tally, self.seen, self.flaws)
 
 
 class Reading:
@@ -93,10 +101,8 @@ class Reading:
         if self._tally is not None:
             self._tally += tally
         else:
-            for message in tally.ignored[len(part.ignored) :]:
-                _report(message, True, None)
-            for message in tally.problems:
-                _report(message, False, None)
+            for flaw in receipt.flaws:
+                _report(flaw, None)
         self.advance(part)
 
     def advance(self, part: Part) -> None:
@@ -115,7 +121,10 @@ def read_documents(
 
 
 def stream_part(
-    part: Part, tally: Tally | None = None, seen: dict[str, int] | None = None
+    part: Part,
+    tally: Tally | None = None,
+    seen: dict[str, int] | None = None,
+    flaws: list[Flaw] | None = None,
 ) -> Iterator[Document]:
     """Yield a part's documents. Parts that share `seen` refuse one id for two texts."""
     counts = tally or Tally()
@@ -126,7 +135,10 @@ def stream_part(
         for unit, number, values in registry.read_rows(source, registry.DOCUMENTS, schema):
             item = values if isinstance(values, Flaw) else _document(values, source, schema)
             if isinstance(item, Flaw):
-                _report(_locate(source, unit, number, item.cause), item.harmless, tally)
+                flaw = replace(item, cause=_locate(source, unit, number, item.cause))
+                _report(flaw, tally)
+                if flaws is not None:
+                    flaws.append(flaw)
                 continue
             body = item.body
             counts.read += 1
@@ -145,6 +157,11 @@ def _document(values: Mapping[str, Any], source: Source, schema: Schema) -> Docu
     try:
         headers, others = schema.layout(tuple(values))
         fields = {name: as_text(values[header], "\n") for name, header in headers.items()}
+        if not fields["text"] or fields["text"].isspace():
+            spares = (each for each in others if schema.stands_in(each, "text"))
+            if spare := next((each for each in spares if as_text(values[each]).strip()), None):
+                fields["text"] = as_text(values[spare], "\n")
+                others = tuple(each for each in others if each != spare)
         text, title, date = fields["text"], fields.get("title", ""), fields.get("date", "").strip()
         limits.check(len(title) + len(text), limits.DOCUMENT_CHARACTERS, "characters in a document")
         columns = {key: value for key, value in (("title", title), ("date", date)) if key in fields}
@@ -156,13 +173,13 @@ def _document(values: Mapping[str, Any], source: Source, schema: Schema) -> Docu
     return Document(text, doc, title, date, columns, source.about)
 
 
-def _report(message: str, harmless: bool, tally: Tally | None) -> None:
+def _report(flaw: Flaw, tally: Tally | None) -> None:
     if tally is not None:
-        (tally.ignored if harmless else tally.problems).append(message)
-    elif harmless:
-        warnings.warn(message, MingshiWarning, stacklevel=2)
+        tally.note(flaw.cause, flaw.loss)
+    elif flaw.loss is Loss.UNREADABLE:
+        raise MingshiError(flaw.cause)
     else:
-        raise MingshiError(message)
+        warnings.warn(flaw.cause, MingshiWarning, stacklevel=2)
 
 
 def _locate(source: Source, unit: str, number: int, cause: str) -> str:

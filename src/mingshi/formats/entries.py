@@ -2,29 +2,35 @@
 
 import re
 import warnings
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from mingshi import limits
 from mingshi.errors import MingshiError, MingshiWarning
-from mingshi.formats import registry
+from mingshi.formats import opensanctions, registry, wikidata
+from mingshi.formats.documents import Tally
+from mingshi.formats.encodings import UNICODE, check_encoding
+from mingshi.formats.entry_rows import merged, row_entries
 from mingshi.formats.files import StrPath, find_files
-from mingshi.formats.grid import ROW_NUMBER
-from mingshi.formats.headers import Schema, header_key
-from mingshi.formats.rows import Flaw, Row, as_text, locate
-from mingshi.formats.source import Source, check_encoding
-from mingshi.records import Entry, content_id
+from mingshi.formats.headers import Schema
+from mingshi.formats.rows import Flaw, Loss, Row, locate
+from mingshi.formats.source import Source, plain_errors
+from mingshi.records import Entry
 from mingshi.text.fold import CHINESE
 
-_QUALIFIED = re.compile(r"([^(（]*)[(（]([^()（）]+)[)）]")
-_ALIAS_SEPARATORS = re.compile(r"[、，,;；|｜/／\n]")
-_INVISIBLE = "\0\u200b\ufeff "
-_NO_ALIAS = {"", "无", "無", "暂无", "不详", "-", "--", "—", "na", "null", "none", "nan"}
-# These say where a row stands, which describes nobody.
-_POSITION_HEADERS = {ROW_NUMBER, "序号", "行号", "no", "index", "unnamed0"}
-_FOOTER = re.compile(r"(?i)\s*((合\s*计|总\s*计|小计|total)[:：]?\s*$|(注|制表人?|填表人)[:：])")
+Record = Mapping[str, Any]
+# How to tell each kind of export by its first record, and how to read them all.
+_EXPORTS: dict[Callable[[Record], bool], Callable[[Iterable[Record]], Iterator[Entry]]] = {
+    opensanctions.is_entity: opensanctions.entities,
+    opensanctions.is_simple_row: opensanctions.simple_rows,
+    wikidata.is_entity: wikidata.entities,
+}
+_FOOTER = re.compile(
+    r"(?i)\s*((合\s*计|总\s*计|小计|total)[:：]?\s*$|[*※]?(注|备注|说明|制表人?|填表人|[数资][据料]来源)[:：])"
+)
 
 
 def read_entries(
@@ -33,19 +39,36 @@ def read_entries(
     encoding: str | None = None,
     format: str | None = None,
     columns: Mapping[str, str] | None = None,
+    tally: Tally | None = None,
 ) -> list[Entry]:
-    """Read a file or a folder. `columns` maps fields to headers: `{"name": "当事人"}`."""
+    """Read a file or a folder. `columns` maps fields to headers: `{"name": "当事人"}`.
+
+    A sheet or file that is left out, and could hold entries, is a problem in the `tally` if there
+    is one, and otherwise a warning.
+    """
     check_encoding(encoding)
-    collector = _Collector(Schema.of_entries(columns))
+    collector = _Collector(Schema.of_entries(columns), tally)
     for file in find_files([path]):
-        source = Source(file.path, file.label, format or file.format, encoding)
+        source = Source(file.path, file.label, format or file.format)
         if file.clutter:
             continue
         if source.format not in registry.ENTRIES and Path(path).is_dir():
-            _warn(f"{file.label}: left out, as it is in no format of a knowledge base")
+            cause = "left out, as it is in no format of a knowledge base; save it as .xlsx or .csv"
+            collector.add(file.label, [("", 0, Flaw(cause, Loss.LEFT_OUT))])
             continue
+        if encoding and not _is_unicode(source):
+            source = replace(source, encoding=encoding)
         collector.add(file.label, registry.read_rows(source, registry.ENTRIES, collector.schema))
     return collector.finish(str(path))
+
+
+def _is_unicode(source: Source) -> bool:
+    """One --encoding serves the documents and the list, and is often meant for the former."""
+    try:
+        with plain_errors():
+            return source.codec() in UNICODE and not source.sample().isascii()
+    except MingshiError:
+        return False
 
 
 def entries_from_records(
@@ -70,45 +93,90 @@ def never_matching(entries: Iterable[Entry]) -> list[Entry]:
 
 
 class _Collector:
-    """Gathers entries. An id is unique within its sheet or file, and within its name."""
+    """Gathers entries. Within its sheet or file an id has one name, but may have several rows."""
 
-    def __init__(self, schema: Schema) -> None:
-        self.schema = schema
+    def __init__(self, schema: Schema, tally: Tally | None = None) -> None:
+        self.schema, self._tally = schema, tally
         self._entries: dict[tuple[str, str], Entry] = {}
+        self._repeats: dict[tuple[str, str], list[Entry]] = {}
 
     def add(self, label: str, rows: Iterable[Row]) -> None:
-        tables: dict[str, dict[str, int]] = {}
-        for unit, number, values in rows:
+        records = self._records(label, rows)
+        if (first := next(records, None)) is None:
+            return
+        records = chain([first], records)
+        for is_export, read in _EXPORTS.items():
+            if self.schema.may_be_bare and is_export(first[2]):
+                self._add_export(label, read(_all_alike(label, records, is_export)))
+                return
+        tables: dict[str, dict[str, list[Entry]]] = {}
+        for unit, number, values in records:
             try:
-                if isinstance(values, Flaw):
-                    if not values.harmless:
-                        raise MingshiError(values.cause)
-                    _warn(locate(label, unit, number, values.cause))
-                elif note := _footer(values):
+                if note := _footer(values):
                     _warn(locate(label, unit, number, f"left out as a note, not an entry: {note}"))
                 else:
-                    self._add(values, tables.setdefault(unit, {}), number)
+                    self._add_row(values, tables.setdefault(unit, {}))
             except MingshiError as error:
                 raise MingshiError(locate(label, unit, number, error)) from None
 
-    def _add(self, values: Mapping[str, Any], numbers: dict[str, int], number: int) -> None:
-        entry, has_id = _entry(values, self.schema)
-        first = numbers.setdefault(entry.id, number)
-        if first == number and (entry.name, entry.id) not in self._entries:
-            self._entries[entry.name, entry.id] = entry
-            limits.check(len(self._entries), limits.ENTRIES, "entries")
-        elif has_id:
-            raise MingshiError(f"the id {entry.id!r} of {entry.name} is repeated")
+    def _records(self, label: str, rows: Iterable[Row]) -> Iterator[tuple[str, int, Record]]:
+        for unit, number, values in rows:
+            if isinstance(values, Flaw):
+                self._report(locate(label, unit, number, values.cause), values.loss)
+            elif "entities" in values and isinstance(values["entities"], dict):  # Wikidata's API
+                yield from (
+                    (unit, number, each)
+                    for each in values["entities"].values()
+                    if isinstance(each, dict)
+                )
+            else:
+                yield unit, number, values
+
+    def _report(self, message: str, loss: Loss) -> None:
+        if loss is Loss.UNREADABLE:
+            raise MingshiError(message)
+        if loss is Loss.LEFT_OUT and self._tally is not None:
+            self._tally.note(message, loss)
+        else:
+            _warn(message)
+
+    def _add_export(self, label: str, entries: Iterator[Entry]) -> None:
+        nameless = []
+        try:
+            for entry in entries:
+                if entry.name:
+                    self._keep(entry)
+                else:
+                    nameless.append(entry.id)
+        except (AttributeError, KeyError, TypeError) as error:
+            raise MingshiError(
+                f"{label}: is not laid out as its first record is ({error!r})"
+            ) from error
+        if nameless:
+            _warn(
+                f"{label}: {len(nameless):,} left out for want of any name, such as {nameless[0]}"
+            )
+
+    def _add_row(self, values: Record, by_id: dict[str, list[Entry]]) -> None:
+        entries, has_id = row_entries(values, self.schema)
+        for entry in entries:
+            first = by_id.setdefault(entry.id, entries) if has_id else entries
+            if first is not entries and all(each.name != entry.name for each in first):
+                raise MingshiError(f"the id {entry.id!r} of {entry.name} is repeated")
+            if has_id or (entry.name, entry.id) not in self._entries:
+                self._keep(entry)
+
+    def _keep(self, entry: Entry) -> None:
+        key = entry.name, entry.id
+        if (first := self._entries.setdefault(key, entry)) is not entry:
+            self._repeats.setdefault(key, [first]).append(entry)
+        limits.check(len(self._entries), limits.ENTRIES, "entries")
 
     def finish(self, label: str) -> list[Entry]:
+        self._entries |= {key: merged(rows) for key, rows in self._repeats.items()}
         entries = list(self._entries.values())
         if not entries:
             raise MingshiError(f"{label}: holds no entries")
-        if joined := [entry.name for entry in entries if "、" in entry.name]:
-            _warn(
-                f"{label}: a name with a 、, such as {joined[0]}, matches only as a whole: "
-                "give each person a row, and other names the column 别名"
-            )
         if foreign := never_matching(entries):
             examples = ", ".join(entry.name for entry in foreign[:3])
             _warn(
@@ -124,39 +192,13 @@ def _footer(values: Mapping[str, Any]) -> str | None:
     return first if isinstance(first, str) and _FOOTER.match(first) else None
 
 
-def _entry(values: Mapping[str, Any], schema: Schema) -> tuple[Entry, bool]:
-    """Return the row's entry, and whether the row gave it an id."""
-    headers, others = schema.layout(tuple(values))
-    fields = {field: as_text(values[header]).strip() for field, header in headers.items()}
-    name, text = fields["name"].strip(_INVISIBLE), fields.get("text", "")
-    if name.endswith((")", "）")) and (qualified := _QUALIFIED.fullmatch(name)):
-        name, text = qualified[1].strip(), "；".join(filter(None, (qualified[2].strip(), text)))
-    if not name:
-        raise MingshiError("the name is empty")
-    aliases = _aliases(values[headers["aliases"]]) if fields.get("aliases") else ()
-    columns = []
-    for header in others:
-        if _is_position(header) or not (value := as_text(values[header]).strip()):
-            continue
-        if schema.means(str(header), "aliases"):
-            aliases += _aliases(values[header])
-        else:
-            columns.append((str(header), value))
-    entry_id = fields.get("id") or content_id(name, text, *aliases, *sorted(v for _, v in columns))
-    entry = Entry(entry_id, name, text, aliases, fields.get("type", ""), tuple(columns))
-    return entry, bool(fields.get("id"))
-
-
-def _aliases(value: Any) -> tuple[str, ...]:
-    # pandas saves a list as ['a', 'b'].
-    text = as_text(value).replace("N/A", "").strip().strip("[]")
-    parts = (part.strip().strip("'\"“”") for part in _ALIAS_SEPARATORS.split(text))
-    return tuple(dict.fromkeys(part for part in parts if part.lower() not in _NO_ALIAS))
-
-
-@lru_cache(maxsize=256)
-def _is_position(header: object) -> bool:
-    return header_key(str(header)) in _POSITION_HEADERS
+def _all_alike(
+    label: str, records: Iterable[tuple[str, int, Record]], is_export: Callable[[Record], bool]
+) -> Iterator[Record]:
+    for unit, number, values in records:
+        if not is_export(values):
+            raise MingshiError(locate(label, unit, number, "is not of the first record's kind"))
+        yield values
 
 
 def _warn(message: str) -> None:

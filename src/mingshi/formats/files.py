@@ -12,14 +12,14 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from mingshi.errors import MingshiError
-from mingshi.formats.source import split_extension
+from mingshi.formats.source import BEFORE_TEXT, split_extension
 
 StrPath = str | os.PathLike[str]
 STDIN = "-"
 
 _CLUTTER_NAMES = {"thumbs.db", "desktop.ini", "__macosx", "_success"}
 _CLUTTER_EXTENSIONS = {
-    *("jpg", "jpeg", "png", "gif", "bmp", "webp", "heic", "svg", "ico", "tif", "tiff"),
+    *("jpg", "jpeg", "png", "gif", "bmp", "webp", "heic", "svg", "ico"),
     *("mp3", "mp4", "mov", "wav", "css", "js", "lnk", "tmp", "bak"),
 }
 
@@ -122,6 +122,6 @@ def _spool(stream: IO[bytes], label: str) -> File:
         atexit.register(path.unlink, missing_ok=True)
         shutil.copyfileobj(stream, copy)
         copy.seek(0)
-        start = copy.read(256).translate(None, b"\0\xef\xbb\xbf\xfe\xff \t\r\n")
+        start = copy.read(256).translate(None, BEFORE_TEXT)
     format = "jsonl" if start.startswith(b'{"') else "json" if start.startswith(b"[{") else "txt"
     return File(path, label, "stdin", format)

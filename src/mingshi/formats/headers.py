@@ -11,7 +11,8 @@ from mingshi.text.fold import name_key
 # Where a table has several of a field's headers, the earliest here wins.
 _ENTRY_HEADERS = {
     "id": "id 编号 实体编号 人员编号 entity_id",
-    "name": "name 姓名 名称 名字 人名 中文名 公司名称 企业名称 机构名称 实体名称 full_name",
+    "name": "name 姓名 人员姓名 员工姓名 名称 名字 人名 中文名 "
+    "公司名称 企业名称 机构名称 实体名称 full_name",
     "text": "text 简介 描述 介绍 简历 正文 内容 description bio biography",
     "aliases": "aliases alias 别名 别称 曾用名 又名 简称 aka",
     "type": "type 类型",
@@ -22,6 +23,16 @@ _DOCUMENT_HEADERS = {
     "title": "title 标题 题目 新闻标题 文章标题 headline",
     "date": "date 日期 发布日期 发布时间 时间 published",
 }
+# Failing those, a name is under 客户姓名 or the like, if it is nobody else's, or one of these.
+_FURTHER_NAMES = (
+    "中文名称 chinese_name name_zh name_cn 客户名称 人员名称 主体名称 被执行人 被执行人姓名/名称 "
+    "person_name entity_name 公司全称 企业全称 供应商名称 单位名称 company_name 证券简称 股票简称 "
+    "英文名 英文名称 english_name name_en"
+)
+_ANY_NAME = re.compile(
+    r"(?!.*(?:配偶|父|母|子女|[亲家]属|联系|经办|填[报表]|制表|法定|法人|代表))\w{1,6}姓名"
+)
+_TWO_LANGUAGES = re.compile(r"([^\x00-\x7f]+)[/|]?([a-z]+)|([a-z]+)[/|]?([^\x00-\x7f]+)")
 _DECORATION = re.compile(r"\(.*\)$|[_*:]")
 
 
@@ -50,6 +61,10 @@ class Schema:
         self._required = required
         self._option = option
         self._chosen = chosen
+        self.is_of_entries = required == "name"
+        self.may_be_bare = self.is_of_entries and not chosen
+        # A cell with one of these may start another table below the first.
+        self.name_headers = frozenset(self._known["name"] if self.may_be_bare else ())
         self.layout = lru_cache(maxsize=256)(self._layout)
 
     @classmethod
@@ -68,9 +83,16 @@ class Schema:
     def means(self, header: str, field: str) -> bool:
         return header_key(header) in map(header_key, self._known[field])
 
+    def stands_in(self, header: str, field: str) -> bool:
+        """Whether the column may fill a field whose own cell is empty."""
+        return field not in self._chosen and self.means(str(header), field)
+
+    def required_header(self, cells: Iterable[str]) -> str:
+        return self._match(cells)[self._required]
+
     def missing(self, headers: Iterable[str], field: str | None = None) -> str:
         field = field or self._required
-        wanted = [self._chosen[field]] if field in self._chosen else self._known[field][:3]
+        wanted = [self._chosen[field]] if field in self._chosen else self._known[field][:2]
         found = ", ".join(str(header)[:20] for header in list(headers)[:12])
         return (
             f"no column is called {' or '.join(wanted)} (found: {found}); "
@@ -96,4 +118,24 @@ class Schema:
                     fields[field] = name if name in alike else alike[0]
                     free.remove(fields[field])
                     break
+        if self._required not in fields and self._required not in self._chosen:
+            fields |= self._match_loosely(free, fields)
+        return fields
+
+    def _match_loosely(self, free: list[str], taken: Mapping[str, str]) -> dict[str, str]:
+        """Read headers in two languages, such as 姓名 Name, and any header that ends in 姓名."""
+        keys = {header: header_key(str(header)[:100]) for header in free}
+        fields: dict[str, str] = {}
+        for header, key in keys.items():
+            if both := _TWO_LANGUAGES.fullmatch(key):
+                halves = list(filter(None, both.groups()))
+                for field in self._known.keys() - taken.keys() - self._chosen.keys():
+                    if all(self.means(half, field) for half in halves):
+                        fields.setdefault(field, header)
+        if self.is_of_entries:
+            names = [header for header, key in keys.items() if _ANY_NAME.fullmatch(key)]
+            for name in _FURTHER_NAMES.split():
+                names += (header for header, key in keys.items() if key == header_key(name))
+            if names:
+                fields.setdefault("name", names[0])
         return fields

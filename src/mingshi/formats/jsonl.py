@@ -7,9 +7,10 @@ from typing import IO, Any
 
 from mingshi import limits
 from mingshi.errors import MingshiError
+from mingshi.formats.encodings import EXTENDED, undecodable
 from mingshi.formats.headers import Schema
 from mingshi.formats.rows import Flaw, Row, plain
-from mingshi.formats.source import BOM, Source, undecodable
+from mingshi.formats.source import BEFORE_TEXT, BOM, Source
 
 # Unlike orjson, this keeps 20-digit ids, and takes the NaN and lone surrogates that Python writes.
 _DECODER = json.JSONDecoder(strict=False)
@@ -27,7 +28,7 @@ def read_lines(source: Source, schema: Schema) -> Iterator[Row]:
         if line.isspace():
             continue
         try:
-            if text := line.decode(codec).lstrip(BOM).strip():
+            if text := line.decode(codec, EXTENDED).lstrip(BOM).strip():
                 yield "line", number, _as_record(_DECODER.decode(text))
         except json.JSONDecodeError as error:
             yield "line", number, Flaw(f"not valid JSON at column {error.colno}: {error.msg}")
@@ -41,15 +42,15 @@ def read_lines(source: Source, schema: Schema) -> Iterator[Row]:
 
 def read_array(source: Source, schema: Schema) -> Iterator[Row]:
     """Read `[…]`, `{"data": […]}`, one record, or JSON Lines saved as .json."""
+    if _is_lines(source):
+        yield from read_lines(source, schema)
+        return
     text = source.read_text()
     if not text.strip():
         return
     try:
         value = _DECODER.decode(text)
     except json.JSONDecodeError as error:
-        if error.msg == "Extra data" and "\n" not in text[: error.pos].strip():
-            yield from read_lines(source, schema)
-            return
         place = f"line {error.lineno}, column {error.colno}"
         raise MingshiError(f"not valid JSON at {place}: {error.msg}") from error
     except ValueError:
@@ -61,6 +62,14 @@ def read_array(source: Source, schema: Schema) -> Iterator[Row]:
         value = lists[0] if len(lists) == 1 and not schema.fit(value) else value
     for number, record in enumerate(value if isinstance(value, list) else [value], 1):
         yield "record", number, _as_record(record)
+
+
+def _is_lines(source: Source) -> bool:
+    """Whether one object fills the first line and more follow, so that any size can be streamed."""
+    if not source.start().translate(None, BEFORE_TEXT).startswith(b"{"):
+        return False
+    lines = filter(None, map(str.strip, source.lines("\n")))
+    return next(lines, "").endswith("}") and next(lines, "}")[0] not in "},]"
 
 
 def is_wide(codec: str) -> bool:

@@ -20,10 +20,34 @@ def read(source: Source, schema: Schema) -> Iterator[Row]:
     with _open(source) as file:
         groups = source.stretch or range(file.num_row_groups)
         number = sum(file.metadata.row_group(group).num_rows for group in range(groups.start))
+        readable = _readable_schema(file.schema_arrow)
         for batch in file.iter_batches(_READ_ROWS, row_groups=groups, use_threads=False):
-            for values in batch.to_pylist():
+            for values in batch.cast(readable, safe=False).to_pylist():
                 number += 1
                 yield "row", number, values
+
+
+def _readable_schema(schema: Any) -> Any:
+    """Python's times stop at microseconds, and Arrow will not round nanoseconds unasked."""
+    arrow = require("pyarrow", "parquet")
+
+    def rounded(field: Any) -> Any:
+        kind, types = field.type, arrow.types
+        if types.is_struct(kind):
+            kind = arrow.struct(map(rounded, kind))
+        elif types.is_map(kind):
+            kind = arrow.map_(rounded(kind.key_field), rounded(kind.item_field))
+        elif types.is_list(kind) or types.is_large_list(kind) or types.is_fixed_size_list(kind):
+            kind = arrow.large_list(rounded(kind.value_field))
+        elif types.is_timestamp(kind) and kind.unit == "ns":
+            kind = arrow.timestamp("us", kind.tz)
+        elif kind == arrow.duration("ns"):
+            kind = arrow.duration("us")
+        elif kind == arrow.time64("ns"):
+            kind = arrow.time64("us")
+        return field.with_type(kind)
+
+    return arrow.schema([rounded(each) if "[ns" in str(each.type) else each for each in schema])
 
 
 def group_sizes(source: Source) -> list[int]:

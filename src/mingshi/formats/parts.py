@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from mingshi.errors import MingshiError
 from mingshi.formats import jsonl, parquet, registry
+from mingshi.formats.encodings import check_encoding
 from mingshi.formats.files import File, StrPath, document_ids, find_files, from_system
-from mingshi.formats.source import Source, check_encoding, plain_errors
+from mingshi.formats.source import Source, plain_errors
 
 # Parts follow from the input alone, so that no message depends on how many processes read them.
 _PARTS, _LEAST_BYTES, _MOST_BYTES = 100, 64_000, 2_000_000

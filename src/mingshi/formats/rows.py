@@ -4,17 +4,31 @@ import datetime
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
+from enum import Enum, auto
 from typing import Any
 
 from mingshi import limits
 
 
+class Loss(Enum):
+    """How much a flaw costs."""
+
+    UNREADABLE = auto()
+    # Passed over, though it could hold documents or entries: a sheet with no header.
+    LEFT_OUT = auto()
+    # Passed over, and could hold none: a cover sheet.
+    IGNORED = auto()
+    # Read, which the user may not expect: a hidden sheet.
+    NONE = auto()
+
+
 @dataclass(frozen=True, slots=True)
 class Flaw:
-    """Stands in for what could not be read. A harmless one, such as a cover sheet, lost no data."""
+    """Stands in for what could not be read, or not as expected."""
 
     cause: str
-    harmless: bool = False
+    loss: Loss = Loss.UNREADABLE
 
 
 # What the number counts ("line", "sheet 名单, row"), the number, and the values by header.
@@ -33,7 +47,8 @@ def plain(value: Any, depth: int = 0) -> Any:
     if isinstance(value, float):
         if not math.isfinite(value):
             return None
-        return int(value) if value.is_integer() and abs(value) < 1e21 else value
+        # Beyond 15 digits, `int` alone would make up digits that the cell never showed.
+        return int(Decimal(str(value))) if value.is_integer() and abs(value) < 1e21 else value
     if isinstance(value, Mapping | list | tuple):
         limits.check(depth + 1, limits.NESTING, "levels of nesting")
         if isinstance(value, Mapping):

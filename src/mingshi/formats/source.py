@@ -11,15 +11,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
-
-import charset_normalizer
+from xml.etree import ElementTree
 
 from mingshi import limits
 from mingshi.errors import MingshiError
+from mingshi.formats.encodings import EXTENDED, decode, detect, undecodable
 
 BOM = "\ufeff"
+# Blanks, byte order marks and the zeros of UTF-16.
+BEFORE_TEXT = b"\0\xef\xbb\xbf\xfe\xff \t\r\n"
+# How the files of today's Office begin, and those of Office 97 or with a password.
+ZIP, COMPOUND = b"PK", b"\xd0\xcf\x11\xe0"
 _UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".xz": lzma.open}
-_ENCODINGS = ["utf_8", "gb18030", "cp950", "utf_16"]
 _SAMPLE_BYTES = 1 << 18
 _PROBE_BYTES = limits.EXPANSION_FLOOR_BYTES // limits.EXPANSION_RATIO
 _DAMAGE = (EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
@@ -61,22 +64,30 @@ class Source:
         return bytes(data)
 
     def read_text(self) -> str:
-        data = self.read_bytes()
-        return data.decode(self.encoding or _detect(data)).removeprefix(BOM)
+        return decode(self.read_bytes(), self.encoding).removeprefix(BOM)
+
+    def start(self) -> bytes:
+        """Return enough of the file to tell what it really is."""
+        with self.open() as stream:
+            return stream.read(2000)
 
     def codec(self) -> str:
         """Return the encoding of a file that is read line by line, judged by its beginning."""
         if self.encoding:
             return codecs.lookup(self.encoding).name
+        return codecs.lookup(detect(self.sample())).name
+
+    def sample(self) -> bytes:
+        """Return the beginning, in whole lines."""
         with self.open() as stream:
             sample = stream.read(_SAMPLE_BYTES) + stream.readline(limits.LINE_BYTES)
         if len(sample) > _SAMPLE_BYTES and sample.endswith(b"\n"):
             # Just before a line feed and just after it, one even offset ends a UTF-16 unit too.
             sample = sample[: len(sample) // 2 * 2]
-        return codecs.lookup(_detect(sample)).name
+        return sample
 
     def lines(self, newline: str = "") -> Iterator[str]:
-        with io.TextIOWrapper(self.open(), self.codec(), newline=newline) as stream:
+        with io.TextIOWrapper(self.open(), self.codec(), EXTENDED, newline) as stream:
             line = stream.readline(limits.LINE_BYTES + 2).removeprefix(BOM)
             while line:
                 limits.check(len(line), limits.LINE_BYTES, "bytes in a line")
@@ -94,24 +105,19 @@ def split_extension(name: str) -> tuple[str, str]:
     return stem, extension.lower()
 
 
-def check_encoding(encoding: str | None) -> None:
-    try:
-        "a".encode(encoding or "utf-8")
-    except LookupError:
-        raise MingshiError(
-            f"no encoding is called {encoding!r}: try utf-8, gb18030, big5 or utf-16"
-        ) from None
-
-
 def open_zip(data: bytes) -> zipfile.ZipFile:
     archive = zipfile.ZipFile(io.BytesIO(data))
     limits.check_expansion(sum(member.file_size for member in archive.infolist()), len(data))
     return archive
 
 
-def undecodable(error: UnicodeError) -> str:
-    encoding = getattr(error, "encoding", "text")
-    return f"is not valid {encoding}; name the right encoding with --encoding"
+def parse_xml(xml: str | bytes) -> ElementTree.Element:
+    if "<!ENTITY" in xml if isinstance(xml, str) else b"<!ENTITY" in xml.replace(b"\0", b""):
+        raise MingshiError("declares XML entities, which are never expanded; write their text out")
+    try:
+        return ElementTree.fromstring(xml)
+    except (ElementTree.ParseError, ValueError) as error:
+        raise MingshiError(f"not valid XML: {error}") from error
 
 
 @contextmanager
@@ -125,17 +131,6 @@ def plain_errors() -> Iterator[None]:
         raise MingshiError(error.strerror or str(error)) from error
     except _DAMAGE as error:
         raise MingshiError(f"is damaged, or not what its extension says ({error})") from error
-
-
-def _detect(data: bytes) -> str:
-    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
-    # They come best first, but valid UTF-8 is next to never anything else.
-    match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
-    if match is None:
-        raise MingshiError(
-            "is not UTF-8, GB18030, Big5 or UTF-16 text; name its encoding with --encoding"
-        )
-    return match.encoding
 
 
 class _Unpacked(io.RawIOBase):

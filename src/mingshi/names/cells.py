@@ -103,7 +103,7 @@ def looks_like_name(text: str) -> bool:
         return False
     names = [listed.name for listed in read_name_cell(text)]
     return bool(names) and all(
-        looks_like_person(name) or _LATIN_NAME.fullmatch(name) or _is_organisation(name)
+        looks_like_person(name) or _LATIN_NAME.fullmatch(name) or is_organisation(name)
         for name in names
     )
 
@@ -118,7 +118,7 @@ def looks_like_person(text: str) -> bool:
     return "·" in folded or (is_known and 0 < len(folded) - size <= 2)
 
 
-def _is_organisation(text: str) -> bool:
+def is_organisation(text: str) -> bool:
     return len(text) > 3 and bool(ORGANISATION.search(fold(text)))
 
 
@@ -132,7 +132,7 @@ def _several(cell: str) -> list[str]:
     if any(each.cue == 0 for each in stated_names(pieces[1])):
         return [cell]
     names = [_one_name(piece).name for piece in pieces]
-    if _is_organisation(names[-1]) or not CHINESE.search(cell):
+    if is_organisation(names[-1]) or not CHINESE.search(cell):
         are_whole = all(looks_like_name(name) for name in names)
     else:
         are_whole = all(len(name) > 1 for name in names)
@@ -206,7 +206,7 @@ def _chinese_names(note: str) -> list[str]:
         return list(filter(CHINESE.search, stated))
     names = [each for each in split_aliases(note) if CHINESE.search(each)]
     are_names = all(
-        _is_organisation(each)
+        is_organisation(each)
         or _is_proper_noun(each)
         or (len(each) > 2 and _has_common_surname(each))
         for each in names

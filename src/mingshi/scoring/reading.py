@@ -7,10 +7,11 @@ from typing import Any
 
 from mingshi.errors import MingshiError
 from mingshi.formats import registry
+from mingshi.formats.encodings import check_encoding
 from mingshi.formats.files import StrPath, find_files
 from mingshi.formats.headers import Schema
-from mingshi.formats.rows import Flaw, Row, as_text, locate
-from mingshi.formats.source import Source, check_encoding, split_extension
+from mingshi.formats.rows import Flaw, Loss, Row, as_text, locate
+from mingshi.formats.source import Source, split_extension
 from mingshi.scoring.labels import Label, Pair
 
 _NEEDED = ("doc", "name", "label")
@@ -53,7 +54,7 @@ def _rows(source: Source, schema: Schema) -> Iterator[Row]:
     bearers_given = False
     for unit, number, values in registry.read_rows(source, readers, schema):
         if isinstance(values, Flaw):
-            if values.harmless:
+            if values.loss is not Loss.UNREADABLE:
                 continue
         elif "bearer" in values:
             bearers_given = True
