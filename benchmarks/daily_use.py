@@ -85,7 +85,7 @@ def _time_adding(path: Path, kind: str, documents: list[Document]) -> None:
 @contextmanager
 def _serving(path: Path) -> Iterator[tuple[int, psutil.Process]]:
     command = [sys.executable, "-m", "mingshi", "serve", "--store", str(path), "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen([*command, "--no-token"], stderr=subprocess.PIPE, text=True) as server:
         try:
             line = server.stderr.readline()
             if not (port := re.search(r"127\.0\.0\.1:(\d+)", line)):

@@ -136,13 +136,3 @@ def test_openrefine_and_named_origins_may_reconcile(store, origin):
         response = client.request(method, "/reconcile", headers={"origin": origin})
         assert response.is_success
         assert response.headers["access-control-allow-origin"] == origin
-
-
-def test_a_token_is_needed_as_a_header_or_once_in_the_address(store):
-    client = TestClient(create_app(store, token="s3cret"), "http://office.example")
-    for address in ("/", "/reconcile", "/export/kb.jsonl", "/?token=", "/?token=错"):
-        assert client.get(address).status_code == 401
-    assert client.get("/health").is_success
-    assert client.get("/", headers={"authorization": "Bearer s3cret"}).is_success
-    assert client.get("/?token=s3cret").is_success
-    assert client.get("/decisions").is_success

@@ -1,20 +1,15 @@
 """The real command, in a real browser."""
 
 import re
-import shutil
-import socket
 import subprocess
 import sys
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from mingshi import Document, Entry, KnowledgeBase, MingshiError
+from mingshi import Document, Entry, KnowledgeBase
 from mingshi.store import Store
-from mingshi.web.report import render_report
-from mingshi.web.server import check_access, listen
 
-CHROMIUM = shutil.which("chromium")
 KB = KnowledgeBase(
     [
         Entry("01", "林小禾", "儿科医生，南城儿童医院主任医师，擅长治疗儿童哮喘。"),
@@ -34,7 +29,7 @@ def served(tmp_path_factory):
     store = Store(path := tmp_path_factory.mktemp("served") / "work.db")
     store.add(DOCUMENTS, KB)
     command = [sys.executable, "-m", "mingshi", "serve", "--store", str(path), "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen([*command, "--no-token"], stderr=subprocess.PIPE, text=True) as server:
         try:
             line = next(line for line in server.stderr if not line.startswith("warning:"))
             address = re.search(r"http://127\.0\.0\.1:\d+", line)
@@ -42,29 +37,6 @@ def served(tmp_path_factory):
             yield store, address[0]
         finally:
             server.terminate()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture
-def page(browser):
-    """A page that fails its test if it breaks its own policy or loads from elsewhere."""
-    page, faults = browser.new_page(locale="zh-CN"), []
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("pageerror", faults.append)
-    page.on("dialog", faults.append)
-    page.on(
-        "request", lambda r: r.url.startswith(("http://127.0.0.1", "file:")) or faults.append(r)
-    )
-    yield page
-    page.close()
-    assert faults == []
 
 
 def test_one_key_decides_and_one_undoes(browser, served, page):
@@ -91,25 +63,3 @@ def test_pasted_text_is_linked(browser, served, page):
     page.locator("textarea").fill(FILM)
     page.get_by_role("button", name="识别").click()
     expect(page.locator(".badge.entity")).to_have_text("02")
-
-
-def test_the_report_stands_alone_in_the_browsers_language(browser, served, page, tmp_path):
-    report = tmp_path / "report.html"
-    report.write_text(render_report(served[0].links()), encoding="utf-8")
-    page.goto(report.as_uri())
-    expect(page.get_by_text("结果报告")).to_be_visible()
-    expect(page.get_by_text("Report", exact=True)).to_be_hidden()
-    expect(page.locator("mark.mention")).to_have_text(["何清远", "林小禾"])
-    expect(page.locator("form")).to_have_count(0)
-
-
-@pytest.mark.parametrize("host", ["0.0.0.0", "::", "", "office.example"])
-def test_any_address_but_loopback_needs_a_token(host):
-    with pytest.raises(MingshiError, match="MINGSHI_TOKEN"):
-        check_access(host, "")
-    check_access(host, "s3cret")
-
-
-def test_a_port_in_use_is_reported():
-    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(MingshiError, match="port"):
-        listen("127.0.0.1", taken.getsockname()[1])

@@ -23,15 +23,18 @@ def serve(
         typer.Option("--kb", metavar="KB", help="Serve only the paste box and the API, for this."),
     ] = None,
     host: Annotated[
-        str, typer.Option("--host", metavar="HOST", help="Any but a loopback one needs --token.")
+        str, typer.Option("--host", metavar="HOST", help="The address to listen on.")
     ] = "127.0.0.1",
     port: Annotated[
         int, typer.Option(metavar="N", min=0, max=65535, help="0 takes a free one.")
     ] = 8000,
     token: Annotated[
         str | None,
-        typer.Option(envvar="MINGSHI_TOKEN", help="A secret that every request must give."),
+        typer.Option(envvar="MINGSHI_TOKEN", help="The secret to ask for, in place of a new one."),
     ] = None,
+    no_token: Annotated[
+        bool, typer.Option("--no-token", help="Let in every account on this machine.")
+    ] = False,
     allow_origin: Annotated[
         list[str] | None,
         typer.Option(metavar="ORIGIN", help="Another site that may call /reconcile. Repeatable."),
@@ -52,9 +55,9 @@ def serve(
     from mingshi.linker import Linker
     from mingshi.store import Store
     from mingshi.web.app import create_app
-    from mingshi.web.server import check_access, listen, run
+    from mingshi.web.server import choose_token, listen, run
 
-    check_access(host, token)
+    secret = choose_token(host, token, no_token)
     source: Store | Linker
     if store and not (kb or engine or model):
         source = Store(store, create=False, patience=_PATIENCE_SECONDS)
@@ -65,7 +68,11 @@ def serve(
         raise MingshiError(
             "give either --store FILE, which remembers its KB and engine, or --kb KB"
         )
-    app = create_app(source, token=token, origins=allow_origin or ())
+    app = create_app(source, token=secret, origins=allow_origin or ())
     listener, address = listen(host, port)
-    say(f"Open {address}{'/?token=YOUR_TOKEN' if token else ''} (Ctrl-C stops the server)")
+    if token:  # It outlives this run, so it stays out of logs.
+        address += " and give your token"
+    elif secret:
+        address += f"/?token={secret}"
+    say(f"Open {address} (Ctrl-C stops the server)")
     run(app, listener)

@@ -1,7 +1,6 @@
 """Decide who may ask, before any route sees a request."""
 
 import ipaddress
-import secrets
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
@@ -10,15 +9,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from mingshi.web.access import check_token, reconciles
 from mingshi.web.service import Json
+from mingshi.web.standalone import POLICY_HEADER
 
 MAX_BODY_BYTES = 4_000_000
 _OPENREFINE = [f"http://{host}:3333" for host in ("127.0.0.1", "localhost", "[::1]")]
-_TOKEN_COOKIE = "mingshi_token"
-# These answer with nothing from the KB or the store.
-_TOKEN_FREE = ("/health", "/reconcile/properties")
 _HEADERS = {
-    "content-security-policy": "default-src 'none'; style-src 'self'; script-src 'self'; "
+    POLICY_HEADER: "default-src 'none'; style-src 'self'; script-src 'self'; "
     "img-src data:; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
     "cross-origin-resource-policy": "same-origin",
     "cross-origin-opener-policy": "same-origin",
@@ -48,12 +46,16 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         request = Request(scope, receive)
+        request.state.token, request.state.origins = self._token, self._origins
         # Collects the headers that any answer to this request gets.
         extra = Response(headers=_HEADERS, status_code=204)
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message.get("headers", ()), *extra.raw_headers]
+                own = message.get("headers", ())
+                if POLICY_HEADER.encode() in dict(own):
+                    del extra.headers[POLICY_HEADER]
+                message["headers"] = [*own, *extra.raw_headers]
             await send(message)
 
         app = self._app
@@ -61,8 +63,9 @@ class Guard:
             self._check_host(request)
             if self._check_origin(request, extra) and request.method == "OPTIONS":
                 app = Response(status_code=204)
+            elif self._token and (answer := check_token(request, self._token, extra)):
+                app = answer
             else:
-                self._check_token(request, extra)
                 receive = await _buffered(request)
         except HTTPException as refusal:
             app = Json({"detail": refusal.detail}, refusal.status_code, refusal.headers)
@@ -81,37 +84,21 @@ class Guard:
         """Return whether the request comes from another origin that is allowed."""
         headers = request.headers
         origin = headers.get("origin")
-        reconciles = request.scope["path"].split("/")[:2] == ["", "reconcile"]
         if origin is None:
             # A browser sends no Origin with another site's images, scripts and frames.
             foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
             visit = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
-            if foreign and not visit and not reconciles:
+            if foreign and not visit and not reconciles(request):
                 raise HTTPException(403, "another site may not use this server")
             return False
         if origin in (f"{scheme}://{headers.get('host')}" for scheme in ("http", "https")):
             return False
-        if not reconciles or origin not in self._origins:
+        if not reconciles(request) or origin not in self._origins:
             raise HTTPException(403, f"the origin {origin!r} may not use this address")
         extra.headers["access-control-allow-origin"] = origin
         extra.headers["access-control-allow-methods"] = "GET, POST"
         extra.headers["access-control-allow-headers"] = "Authorization, Content-Type"
         return True
-
-    def _check_token(self, request: Request, extra: Response) -> None:
-        if not self._token or request.scope["path"] in _TOKEN_FREE:
-            return
-        token = self._token.encode()
-        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
-        cookie = request.cookies.get(_TOKEN_COOKIE, "")
-        if secrets.compare_digest(request.query_params.get("token", "").encode(), token):
-            extra.set_cookie(_TOKEN_COOKIE, self._token, httponly=True)
-        elif not any(secrets.compare_digest(each.encode(), token) for each in (bearer, cookie)):
-            raise HTTPException(
-                401,
-                "give the token: add ?token=TOKEN to the address, or send it as a bearer token",
-                {"www-authenticate": "Bearer"},
-            )
 
 
 async def _buffered(request: Request) -> Receive:

@@ -19,8 +19,8 @@ def asset(name: str) -> str:
 
 
 @cache
-def words(language: str) -> dict[str, str]:
-    table = tomllib.loads(files("mingshi.web").joinpath("words.toml").read_text(encoding="utf-8"))
+def words(language: str, file: str = "words.toml") -> dict[str, str]:
+    table = tomllib.loads(files("mingshi.web").joinpath(file).read_text(encoding="utf-8"))
     return {key: pair[LANGUAGES.index(language)] for key, pair in table.items()}
 
 

@@ -1,6 +1,7 @@
 """Listen on an address, if it is safe to."""
 
 import re
+import secrets
 import socket
 
 import uvicorn
@@ -13,14 +14,17 @@ from mingshi.web.guard import is_loopback
 _TOKEN = re.compile(r"[A-Za-z0-9._~-]+")
 
 
-def check_access(host: str, token: str | None) -> None:
-    if token and not _TOKEN.fullmatch(token):
+def choose_token(host: str, given: str | None, without: bool) -> str | None:
+    """Return the token that was given, or a new one, or None if it is safe to go `without`."""
+    if given and not _TOKEN.fullmatch(given):
         raise MingshiError("--token may hold only ASCII letters, digits and . _ ~ -")
-    if not token and not is_loopback(host):
-        raise MingshiError(
-            f"--host {host} lets other machines in: choose a secret, "
-            "and give it in MINGSHI_TOKEN or with --token"
-        )
+    if not without:
+        return given or secrets.token_hex(16)
+    if given:
+        raise MingshiError("--no-token contradicts the token in MINGSHI_TOKEN or --token")
+    if not is_loopback(host):
+        raise MingshiError(f"--host {host} lets other machines in: leave out --no-token")
+    return None
 
 
 def listen(host: str, port: int) -> tuple[socket.socket, str]:
