@@ -72,11 +72,11 @@ _SOMEONE_ELSE = re.compile(
     r"师从|师承|饰|扮演|"
     r"\b(?:wife|husband|spouse|son|daughter|father|mother|brother|sister|linked to)\b"
 )
-_COMPOUND_SURNAMES = (
+COMPOUND_SURNAMES = (
     "欧阳|司马|诸葛|上官|司徒|东方|皇甫|尉迟|公孙|令狐|慕容|夏侯|长孙|宇文|端木|南宫|独孤|轩辕|闻人|"
     "澹台|淳于|太史|申屠|钟离|司空|呼延|赫连|濮阳|完颜|耶律|拓跋|西门|鲜于"
 )
-SURNAME = re.compile(f"{_COMPOUND_SURNAMES}|.")
+SURNAME = re.compile(f"{COMPOUND_SURNAMES}|.")
 
 
 def stated_names(text: str) -> list[Stated]:

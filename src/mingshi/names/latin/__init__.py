@@ -1,0 +1,1 @@
+"""Chinese names in Latin letters: pinyin, Wade-Giles and Cantonese spellings."""

@@ -1,0 +1,1 @@
+"""The tables behind names in Latin letters and descriptions in English."""
