@@ -8,10 +8,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from mingshi.batching import batched
 from mingshi.errors import MingshiError, MingshiWarning
 from mingshi.names.spellings import spellings
 from mingshi.records import Entry
-from mingshi.text.fold import name_key
+from mingshi.text.fold import name_key, name_keys
+
+_AT_ONCE = 4096
 
 
 def says_nothing(entry: Entry) -> bool:
@@ -50,9 +53,11 @@ class KnowledgeBase:
         self._warn_of_bare_names()
 
     def _index(self) -> None:
-        for entry in self.entries:
-            for spelling in spellings(entry):
-                if not (key := name_key(spelling)):
+        for entries in batched(self.entries, _AT_ONCE):
+            spelled = [(spelling, entry) for entry in entries for spelling in spellings(entry)]
+            keys = name_keys([spelling for spelling, _ in spelled])
+            for key, (spelling, entry) in zip(keys, spelled, strict=True):
+                if not key:
                     continue
                 bearers = self._by_key.setdefault(key, [])
                 self._spelling[key] = min(spelling, self._spelling[key]) if bearers else spelling

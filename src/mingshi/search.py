@@ -8,20 +8,14 @@ import rjieba
 from mingshi.engine import Sighting
 from mingshi.errors import MingshiError
 from mingshi.kb import KnowledgeBase
-from mingshi.names.hits import Hit, Spotter
+from mingshi.names.finding.hits import AFTER_A_NAME, Hit
+from mingshi.names.finding.spotters import spotters
 from mingshi.recognize.finder import Finder
 from mingshi.records import Document, Span
 from mingshi.text.fold import fold, name_key
 
 _LIST_MARKS = frozenset("、,，;；")
 _LONGEST_PERSONAL_NAME = 3
-# Words of one character that often follow a name.
-_AFTER_A_NAME = frozenset("和与同及等在于为是对向也将曾已则还又就才都说称道任系因从由以被把一家")
-
-
-def _spotters(kb: KnowledgeBase) -> list[Spotter]:
-    """Return the finders of spellings that the KB does not list. Each sees the earlier hits."""
-    return []
 
 
 class Search:
@@ -29,7 +23,7 @@ class Search:
 
     def __init__(self, kb: KnowledgeBase, names: Sequence[str] = ()) -> None:
         self._listed = Finder(kb.spellings())
-        self._spotters = _spotters(kb) if len(kb) else []
+        self._spotters = spotters(kb.spellings(), kb.entries)
         self._groups = _groups(kb, names) if names else None
         self._unlisted = Finder(self._unlisted_spellings(kb, names))
 
@@ -107,7 +101,7 @@ def _hides(outer: Span, inner: Span, folded: str) -> bool:
     if inner[0] > start:
         return not (start and rjieba.has_word(folded[start - 1 : start + 1]))
     next_word = folded[end - 1 : end + 1]
-    return not (next_word[0] in _AFTER_A_NAME or (next_word[1:] and rjieba.has_word(next_word)))
+    return not (next_word[0] in AFTER_A_NAME or (next_word[1:] and rjieba.has_word(next_word)))
 
 
 def _sighting(document: Document, name: str, hits: list[Hit]) -> Sighting:

@@ -51,6 +51,10 @@ def parse_firm(key: str) -> Firm | None:
     return Firm(place, body[size:], opening_place(seat)[0] or seat, "股份" in ending[0])
 
 
+def has_legal_form(key: str) -> bool:
+    return bool(re.search(LEGAL_FORM, key))
+
+
 def opening_place(text: str, start: int = 0) -> tuple[str, int]:
     """Return the short name of the place at `start`, and where it ends with its 省 or 市."""
     for place in _places_by_opening().get(text[start : start + 2], ()):

@@ -5,7 +5,7 @@ each head a chance, and each tail one given the head. It works on many names at 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -23,6 +23,7 @@ PIECE_SIZE = 3
 
 Floats = NDArray[np.float32]
 Indexes = NDArray[Any]
+Weights = Mapping[str, Floats]
 
 # A row has a blank, the place, its province's one-character name, the body and the fixed words.
 _PLACE, _PROVINCE, _BODY, _BODY_SIZE = 1, 5, 7, 12
@@ -139,10 +140,11 @@ def lay_out(firms: Sequence[Firm]) -> Names:
     return Names(heads, tails, settings)
 
 
-def forms_of(firms: Sequence[Firm], least_chance: float) -> Forms:
+def forms_of(firms: Sequence[Firm], least_chance: float, fitted: Weights | None = None) -> Forms:
     """Return the forms that have at least this chance. One string may be reached in two ways."""
     heads, tails, settings = lay_out(firms)
-    weights, by_setting = _weights()
+    fitted = fitted or _shipped()
+    weights, by_setting = fitted["features"], fitted["settings"]
     rows = np.arange(len(firms))[:, None]
     head_chances = _softmax(_scores(heads, weights))
     kept = np.argpartition(-head_chances, _HEADS_KEPT, axis=1)[:, :_HEADS_KEPT]
@@ -226,6 +228,6 @@ def _level(place: str) -> int:
 
 
 @cache
-def _weights() -> tuple[Floats, Floats]:
+def _shipped() -> Weights:
     with np.load(WEIGHTS / FILENAME) as file:
-        return file["features"].astype(np.float32), file["settings"].astype(np.float32)
+        return {key: values.astype(np.float32) for key, values in file.items()}

@@ -1,12 +1,15 @@
 """The ways in which a document may write an entry's name."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from mingshi.names.bearers import expected_bearers
-from mingshi.names.firms import other_firm_names
+from mingshi.names.firms import full_name_in
+from mingshi.names.guesses import Kind, guess_in
+from mingshi.names.registered import has_legal_form, parse_firm
 from mingshi.names.stated import names_of
 from mingshi.records import Entry
-from mingshi.text.fold import name_key
+from mingshi.text.fold import name_keys
 
 
 class Spelling(NamedTuple):
@@ -22,12 +25,39 @@ class Spelling(NamedTuple):
     is_name: bool = False
 
 
+_GUESSED = {
+    Kind.SHORT: Spelling(0, is_name=True),
+    Kind.DOUBTFUL: Spelling(0),
+    Kind.MASK: Spelling(0, weak=True, masked=True, is_name=True),
+    Kind.SPLIT: Spelling(0, is_name=True),
+    Kind.PARTS: Spelling(0, is_name=True),
+    Kind.PART: Spelling(0, weak=True),
+}
+# A firm's listed short name is seldom another firm's too, unless it is very short.
+_SHORT_NAME_BEARERS = {2: 2.0, 3: 1.5}
+
+
 def spellings(entry: Entry) -> tuple[str, ...]:
-    """Return every name that a document may call the entry by."""
+    """Return the names that the entry lists or states. The finders infer further ones."""
     stated = names_of(entry.name, entry.description)
-    return (entry.name, *entry.aliases, *stated, *other_firm_names(entry.name, entry.text))
+    return (entry.name, *entry.aliases, *stated, *full_name_in(entry.name, entry.text))
 
 
 def spelling_of(entry: Entry, key: str) -> Spelling | None:
-    """Return how the text of this key spells the entry's name, if it does."""
-    return Spelling(expected_bearers(key)) if key in map(name_key, spellings(entry)) else None
+    """Return how the text of this key, which a `Sighting` has, spells the entry's name, if it does."""
+    name, *_ = keys = _keys(entry)
+    if guess := guess_in(key):
+        fits = guess.listed in keys
+        return _GUESSED[guess.kind]._replace(bearers=guess.bearers) if fits else None
+    if key not in keys:
+        return None
+    if has_legal_form(key) and parse_firm(key):
+        return Spelling(1.0, is_name=True)
+    if key != name and parse_firm(name):
+        return Spelling(_SHORT_NAME_BEARERS.get(len(key), 1.0))
+    return Spelling(expected_bearers(key))
+
+
+@lru_cache(maxsize=4096)
+def _keys(entry: Entry) -> list[str]:
+    return name_keys(spellings(entry))

@@ -5,9 +5,11 @@ from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
+import rjieba
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 from numpy.typing import NDArray
 
+from mingshi.names.variants import GIVEN_FORMS, SURNAME_FORMS, is_variant
 from mingshi.records import Span
 from mingshi.text.fold import BLANKS, JOINERS, fold, fold_codes, from_codes, name_key, to_codes
 
@@ -82,7 +84,11 @@ class Finder:
         written = folded[start:end]
         if written == key:
             return True
-        if len(written) - len(key) > _MAX_GAP * (len(key) - 1) or name_key(written) != key:
+        if len(written) - len(key) > _MAX_GAP * (len(key) - 1):
+            return False
+        closed = name_key(written)
+        # 付出 is a word, and no spelling of 傅出.
+        if closed != key and (not is_variant(closed, key) or rjieba.has_word(closed)):
             return False
         # A dot may stand in a name of several parts, but 提高.明天 does not spell 高明.
         has_parts = len(key) > 3 or any(char in JOINERS for char in fold(self._spellings[key]))
@@ -97,7 +103,8 @@ def _units(text: str) -> NDArray[np.uint16]:
 def _unit_table() -> NDArray[np.uint16]:
     """Fold each character into 16 bits, which halves the scan, and all separators into one.
 
-    The rare characters beyond 16 bits share the surrogates' codes, so a match must be checked.
+    The rare characters beyond 16 bits share the surrogates' codes, and variants such as 萧 and 肖
+    share one code, so a match must be checked.
     """
     every = np.arange(0x110000, dtype="<u4")
     every[0xD800:0xE000] = 0xFFFD
@@ -105,6 +112,8 @@ def _unit_table() -> NDArray[np.uint16]:
     units = np.where(folded > 0xFFFF, 0xD800 | folded & 0x7FF, folded).astype("<u2")
     for separator in BLANKS + JOINERS:
         units[units == ord(separator)] = _SEPARATOR
+    for variant, forms in (SURNAME_FORMS | GIVEN_FORMS).items():
+        units[units == ord(variant)] = ord(forms[0])
     return units
 
 

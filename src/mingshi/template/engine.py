@@ -10,6 +10,7 @@ from importlib.metadata import version
 from typing import NamedTuple
 
 from mingshi.engine import Profile, Sighting
+from mingshi.names.guesses import listed_key
 from mingshi.names.spellings import spellings
 from mingshi.records import OTHER, OUT, Candidate, Decision, Entity, Entry, Evidence, Kind, Link
 from mingshi.template.confidence import candidates, evidence, link_signs, name_signs, probabilities
@@ -177,7 +178,7 @@ def _profile(sighting: Sighting, analysis: Analysis) -> Profile[Clues]:
     mentions = [span for span in sighting.spans if analysis.is_entity(span)]
     margins = (float(analysis.margins[start:end].min()) for start, end in sighting.spans)
     spelled = (
-        (key, start, analysis.text[start:end])
+        (listed_key(key), start, analysis.text[start:end])
         for key, (start, end) in zip(sighting.keys, sighting.spans, strict=True)
     )
     model = build_model(analysis, mentions or sighting.spans) | other_names(sighting.name, spelled)

@@ -1,6 +1,7 @@
 """Fold script, radicals, width, case and middle dots, one character for one: offsets hold."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -30,6 +31,7 @@ _SPACES = "\t\r\v\f\xa0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x20
 BLANKS = " \n"
 JOINERS = DOT + "-."
 _SEPARATORS = re.compile(f"[{re.escape(BLANKS + JOINERS)}]")
+_BETWEEN_NAMES = "\x1f"
 CHINESE = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 
 
@@ -68,3 +70,9 @@ def fold(text: str) -> str:
 def name_key(name: str) -> str:
     """Return what all spellings of a name share: 約翰•史密斯 and 约翰-史密斯 have one key."""
     return _SEPARATORS.sub("", fold(name))
+
+
+def name_keys(names: Sequence[str]) -> list[str]:
+    """Return each name's key. One call for many names is several times quicker than one each."""
+    keys = name_key(_BETWEEN_NAMES.join(names)).split(_BETWEEN_NAMES)
+    return keys if len(keys) == len(names) else list(map(name_key, names))

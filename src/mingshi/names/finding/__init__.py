@@ -1,0 +1,1 @@
+"""Finders of the spellings that a KB does not list: short forms, masks, parts of names."""

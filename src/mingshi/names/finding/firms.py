@@ -1,0 +1,186 @@
+"""Find firms by their short forms, and by registered names that are written a little otherwise."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import rjieba
+
+from mingshi.names.finding import usage
+from mingshi.names.finding.form_index import FormIndex
+from mingshi.names.finding.hits import Hit
+from mingshi.names.finding.written import A_PLACE_ADDED, registered_around, widened, without_group
+from mingshi.names.guesses import Kind
+from mingshi.names.registered import Firm, closing_place
+from mingshi.records import Span
+
+_WORTH_A_ROW, _A_NAME, _SURE = 0.15, 0.5, 0.85
+# The model is taught by stocks' names, so it is not asked about what plainly spells the name out.
+_WHOLE, _MOST_OF_IT, _SPELLED_OUT = 0.9, 0.6, 5
+# Of a firm whose short name the list gives, the odds of any other.
+_ANOTHER_SHORT_NAME = 0.25
+_RIVAL_SHARE = 0.3
+_FIRMS_WEIGHED = 4
+_BRAND = re.compile(
+    r"(?<![a-z])\w\w(?=公告|旗下|官方|董事|创始人|ceo|总裁|副总裁|股价|财报|员工|总部|高管|回应|裁员)"
+)
+_BRAND_CHANCE, _BRAND_BEARERS = 0.03, 3.0
+_PROPER = ("nz", "nr", "nt", "nrt", "nrfg")
+
+
+class Use(NamedTuple):
+    """A short form that a text has for a firm: where it starts, and the name around each start."""
+
+    firm: int
+    form: str
+    chance: float
+    share: float
+    starts: list[int]
+    spans: list[Span]
+    opening: int
+
+
+class FirmSpotter:
+    def __init__(self, firms: Mapping[str, Firm], short_names: Mapping[str, str]) -> None:
+        """`short_names` gives, for each listed alias of a firm, the key of its registered name."""
+        self._keys, self.firms = list(firms), list(firms.values())
+        self._by_key, self._short_names = firms, short_names
+        self._has_short_name = set(short_names.values())
+
+    @cached_property
+    def index(self) -> FormIndex:
+        return FormIndex(self.firms)
+
+    def find(self, text: str, folded: str, hits: list[Hit]) -> list[Hit]:
+        listed = [each for hit in hits if (each := self._checked(folded, hit))]
+        taken = [hit.span for hit in listed if hit.listed in self._short_names]
+        registered, uses = self.read(folded)
+        taken += (hit.span for hit in (*listed, *registered) if hit.listed in self._by_key)
+        guesses = [*self._short_forms(folded, uses, taken), *self._brands(folded)]
+        exact = {hit.span[1] for hit in listed if hit.listed in self._by_key}
+        return [*listed, *(hit for hit in registered if hit.span[1] not in exact), *guesses]
+
+    def read(self, folded: str) -> tuple[list[Hit], list[Use]]:
+        """Return the registered names that may be listed firms', and the uses of short forms."""
+        registered: set[Hit] = set()
+        uses: dict[tuple[int, str], Use] = {}
+        for start, end, chances in self.index.find(folded):
+            form, total = folded[start:end], sum(chances.values())
+            if _in_latin_word(folded, start, end):
+                continue
+            for number in self._likeliest(chances, folded, start):
+                firm = self.firms[number]
+                if written := registered_around(folded, (start, end), firm):
+                    if bearers := written.bearers:
+                        key = self._keys[number]
+                        registered.add(Hit.guessed(Kind.SHORT, key, written.span, bearers))
+                elif wide := widened(folded, (start, end), firm):
+                    fresh = Use(number, form, chances[number], chances[number] / total, [], [], 0)
+                    use = uses.setdefault((number, form), fresh)
+                    use.starts.append(start)
+                    use.spans.append(wide[0])
+                    uses[number, form] = use._replace(opening=max(use.opening, wide[1]))
+        return sorted(registered), list(uses.values())
+
+    def features(self, folded: str, use: Use) -> list[str]:
+        return [
+            *usage.form_features(use.form, self.firms[use.firm], use.chance, use.share),
+            *usage.context_features(folded, use.starts, len(use.form)),
+        ]
+
+    def _likeliest(self, chances: dict[int, float], folded: str, start: int) -> list[int]:
+        """Of many firms with one form, prefer those whose other words stand around it."""
+        if len(chances) <= _FIRMS_WEIGHED:
+            return list(chances)
+        around = folded[max(start - 5, 0) : start + 16]
+
+        def rank(number: int) -> tuple[int, float, str]:
+            firm = self.firms[number]
+            near = (firm.body in around) * (1 + (firm.place in around))
+            return -near, -round(chances[number], 4), self._keys[number]
+
+        return sorted(chances, key=rank)[:_FIRMS_WEIGHED]
+
+    def _checked(self, folded: str, hit: Hit) -> Hit | None:
+        """A listed short name is no hit within a subsidiary's name, and may be a sure one."""
+        if (firm := self._by_key.get(hit.listed)) and not firm.place:
+            # 上海芷澄技术有限公司 is likely a subsidiary of 芷澄技术有限公司.
+            place = closing_place(folded, hit.span[0])[0]
+            if place not in ("", "中国", firm.seat):
+                return Hit.guessed(Kind.SHORT, hit.listed, hit.span, A_PLACE_ADDED)
+        if (key := self._short_names.get(hit.listed)) is None:
+            return hit
+        firm = self._by_key[key]
+        if written := registered_around(folded, hit.span, firm):
+            return hit if written.bearers else None
+        if len(hit.listed) > 2:
+            features = usage.form_features(hit.listed, firm, 1, 1)
+            features += usage.context_features(folded, hit.span[:1], len(hit.listed))
+            if usage.probability(features) >= _SURE:
+                return Hit.guessed(Kind.SHORT, hit.listed, hit.span, 1)
+        return hit
+
+    def _short_forms(self, folded: str, uses: list[Use], taken: Sequence[Span]) -> Iterator[Hit]:
+        inside = {at for start, end in taken for at in range(start, end)}
+        scored = [
+            (probability, use)
+            for use in uses
+            if not inside.issuperset(use.starts)
+            and (probability := self._probability(folded, use)) >= _WORTH_A_ROW
+        ]
+        best: dict[int, tuple[float, int]] = {}
+        for probability, use in sorted(scored, key=lambda each: -each[0]):
+            for start, span in zip(use.starts, use.spans, strict=True):
+                rivals = (best[at] for at in range(start, start + len(use.form)) if at in best)
+                if start in inside or any(
+                    firm != use.firm and _odds(probability) < _RIVAL_SHARE * _odds(rival)
+                    for rival, firm in rivals
+                ):
+                    continue
+                for at in range(*span):
+                    best.setdefault(at, (probability, use.firm))
+                kind = Kind.SHORT if probability >= _A_NAME else Kind.DOUBTFUL
+                bearers = 1 if probability >= _SURE else 1 / probability
+                yield Hit.guessed(kind, self._keys[use.firm], span, bearers)
+
+    def _probability(self, folded: str, use: Use) -> float:
+        firm = self.firms[use.firm]
+        odds = _odds(usage.probability(self.features(folded, use)))
+        if self._keys[use.firm] in self._has_short_name:
+            odds *= _ANOTHER_SHORT_NAME
+        return max(odds / (1 + odds), spelled_out(folded, use, firm))
+
+    def _brands(self, folded: str) -> Iterator[Hit]:
+        """Two characters alone are a firm only if they are no word, and do what firms do."""
+        words = list(_BRAND.finditer(folded))
+        for at, chances in self.index.brands([word[0] for word in words]) if words else ():
+            brand, (start, end) = words[at][0], words[at].span()
+            number = max(chances, key=lambda number: (chances[number], self._keys[number]))
+            is_word = rjieba.has_word(brand) and rjieba.tag(brand)[0][1] not in _PROPER
+            before = folded[max(start - 2, 0) : start]
+            stands_apart = not before[-1:].isalpha() or before[-1] in "的和与对向据在是为从"
+            if chances[number] >= _BRAND_CHANCE and stands_apart and not is_word:
+                bearers = _BRAND_BEARERS * sum(chances.values()) / chances[number]
+                yield Hit.guessed(Kind.DOUBTFUL, self._keys[number], (start, end), bearers)
+
+
+def spelled_out(folded: str, use: Use, firm: Firm) -> float:
+    """Return the probability that is due to a use which has much of the name, or else 0."""
+    size = max(end - start for start, end in use.spans)
+    has_place = bool(firm.place) and any(folded.startswith(firm.place, at) for at, _ in use.spans)
+    is_whole = use.opening >= len(without_group(firm.body))
+    if firm.body[:2] in usage.trade_words():
+        return _MOST_OF_IT if is_whole and has_place and size > _SPELLED_OUT else 0
+    if is_whole and size >= _SPELLED_OUT and (has_place or use.opening > 2):
+        return _WHOLE
+    return _MOST_OF_IT if use.opening >= _SPELLED_OUT - has_place else 0
+
+
+def _odds(probability: float) -> float:
+    return probability / max(1 - probability, 1e-6)
+
+
+def _in_latin_word(folded: str, start: int, end: int) -> bool:
+    edges = folded[max(start - 1, 0) : start + 1] if start else "", folded[end - 1 : end + 1]
+    return any(len(edge) == 2 and edge.isascii() and edge.isalpha() for edge in edges)

@@ -1,0 +1,91 @@
+"""The short forms of many firms, as sorted hashes, which take far less room than an automaton."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mingshi.names.firms import LEAST_CHANCE, OPENING_SIZE
+from mingshi.names.registered import Firm
+from mingshi.names.shortening import PIECE_SIZE, Forms, Weights, forms_of
+from mingshi.text.fold import Codes, to_codes
+
+_LONGEST = 2 * PIECE_SIZE
+_AT_ONCE = 1024
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+_SLOTS_A_FORM = 16
+
+Hashes = NDArray[np.uint64]
+
+
+class Match(NamedTuple):
+    """The firms that a piece of text may stand for, by number, each with the form's chance."""
+
+    start: int
+    end: int
+    chances: dict[int, float]
+
+
+class FormIndex:
+    def __init__(self, firms: Sequence[Firm], weights: Weights | None = None) -> None:
+        parts = []
+        for first in range(0, len(firms), _AT_ONCE):
+            some = firms[first : first + _AT_ONCE]
+            for forms in (forms_of(some, LEAST_CHANCE, weights), _openings(some)):
+                hashes = _hashed(np.hstack([forms.heads, forms.tails]))
+                parts.append((hashes, (forms.firms + first).astype(np.int32), forms.chances))
+        hashes, numbers, chances = map(np.concatenate, zip(*parts, strict=True))
+        order = hashes.argsort()
+        self._hashes, self._firms, self._chances = hashes[order], numbers[order], chances[order]
+        # Most pieces of a text are turned away by one look at this table.
+        bits = (_SLOTS_A_FORM * len(hashes)).bit_length() - 1
+        self._shift = np.uint64(64 - bits)
+        self._taken = np.zeros(1 << bits, dtype=bool)
+        self._taken[self._hashes >> self._shift] = True
+
+    def find(self, folded: str) -> Iterator[Match]:
+        """Yield the forms of three characters or more."""
+        codes = to_codes(folded).astype(np.uint64)
+        hashes = codes * _MIX
+        for size in range(2, _LONGEST + 1):
+            hashes = (hashes[:-1] + codes[size - 1 :]) * _MIX
+            if size > 2:
+                starts = np.flatnonzero(self._taken.take((hashes >> self._shift).view(np.int64)))
+                for start, chances in self._look_up(hashes[starts]):
+                    yield Match(int(starts[start]), int(starts[start]) + size, chances)
+
+    def brands(self, words: Sequence[str]) -> Iterator[tuple[int, dict[int, float]]]:
+        """Yield the number of each of these words of two characters that is a form."""
+        return self._look_up(_hashed(to_codes("".join(words)).reshape(-1, 2)))
+
+    def _look_up(self, hashes: Hashes) -> Iterator[tuple[int, dict[int, float]]]:
+        firsts = self._hashes.searchsorted(hashes)
+        for at in np.flatnonzero(self._hashes.take(firsts, mode="clip") == hashes).tolist():
+            rows = np.arange(firsts[at], self._hashes.searchsorted(hashes[at], "right"))
+            chances: dict[int, float] = {}
+            for firm, chance in zip(
+                self._firms[rows].tolist(), self._chances[rows].tolist(), strict=True
+            ):
+                chances[firm] = chances.get(firm, 0.0) + chance
+            yield at, chances
+
+
+def _openings(firms: Sequence[Firm]) -> Forms:
+    """Whatever the model says, a name is found by how it opens, with its place and without."""
+    openings = []
+    for firm in firms:
+        body = firm.body + ("股份" if firm.is_joint_stock else "有限")
+        openings += [body[:OPENING_SIZE], (firm.place + body)[: max(len(firm.place) + 2, 4)]]
+    rows = "".join(f"{opening[:_LONGEST]:\0<{_LONGEST}}" for opening in openings)
+    heads, tails = np.hsplit(to_codes(rows).reshape(-1, _LONGEST), 2)
+    chances = np.full(len(openings), LEAST_CHANCE / 2, dtype=np.float32)
+    return Forms(np.arange(len(openings)) // 2, heads, tails, chances)
+
+
+def _hashed(rows: Codes) -> Hashes:
+    """A zero is no character."""
+    hashes = np.zeros(len(rows), dtype=np.uint64)
+    for column in rows.T:
+        hashes = np.where(column > 0, (hashes + column) * _MIX, hashes)
+    return hashes

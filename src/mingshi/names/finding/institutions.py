@@ -1,0 +1,142 @@
+"""Find institutions by their abbreviations: 绵阳市住建局, 云麓师大, 证监会."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+import rjieba
+
+from mingshi.names.finding.hits import Hit
+from mingshi.names.guesses import Kind
+from mingshi.names.institutions import (
+    NATIONS,
+    Institution,
+    initialisms,
+    parse_institution,
+    unit_forms,
+)
+from mingshi.names.registered import closing_place, places_nest
+from mingshi.recognize.finder import Finder
+from mingshi.records import Span
+from mingshi.text.words import word_bounds
+
+_DIVISION = re.compile(r"(?:[省市县区]|自治[区州县]|特别行政区)$")
+_CITY = re.compile(r"(?s:.*)(\w\w)[市县](?!场)")
+_BRANCH = re.compile(r"附|\w{0,3}(?:分[校局院]|[一二三四五六七八九]院)")
+_LONGEST_OWNER, _CITY_REACH, _CUT_REACH = 14, 600, 4
+_ABBREVIATED, _PLACE_IMPLIED = 1.2, 2.5
+
+
+class InstitutionSpotter:
+    def __init__(self, institutions: Mapping[str, Institution | None]) -> None:
+        """A bank is no `Institution`, but may have an initialism."""
+        self._institutions = institutions
+
+    def __reduce__(self) -> tuple[type["InstitutionSpotter"], tuple[object]]:
+        return InstitutionSpotter, (self._institutions,)
+
+    @cached_property
+    def _owners(self) -> dict[str, dict[str, list[str]]]:
+        """Return, for each unit, the keys of the listed ones by each spelling of their owner."""
+        owners: dict[str, dict[str, list[str]]] = {}
+        for key, institution in self._institutions.items():
+            if institution:
+                for owner in _owner_forms(institution.owner):
+                    owners.setdefault(institution.unit, {}).setdefault(owner, []).append(key)
+        return owners
+
+    @cached_property
+    def _units(self) -> dict[str, list[str]]:
+        units: dict[str, list[str]] = {}
+        for unit in self._owners:
+            for form in unit_forms(unit):
+                units.setdefault(form, []).append(unit)
+        return units
+
+    @cached_property
+    def _initialisms(self) -> dict[str, dict[str, float]]:
+        forms: dict[str, dict[str, float]] = {}
+        for key in self._institutions:
+            for form, bearers in initialisms(key).items():
+                forms.setdefault(form, {})[key] = bearers
+        return forms
+
+    @cached_property
+    def _finder(self) -> Finder:
+        return Finder({form: form for form in (*self._units, *self._initialisms)})
+
+    def find(self, text: str, folded: str, hits: list[Hit]) -> list[Hit]:
+        listed = {hit.span for hit in hits if hit.key == hit.listed}
+        found = [
+            hit
+            for form, span in self._finder.find(text)
+            for hit in (*self._with_owner(folded, form, span), *self._alone(folded, form, span))
+            if hit.span not in listed and not _BRANCH.match(folded, span[1])
+        ]
+        return [*hits, *(hit for hit in found if _is_cut(folded, hit.span[1]))]
+
+    def _with_owner(self, folded: str, form: str, span: Span) -> Iterator[Hit]:
+        start, end = span
+        before = folded[max(start - _LONGEST_OWNER, 0) : start]
+        division = found[0] if (found := _DIVISION.search(before)) else ""
+        before = before.removesuffix(division)
+        tables = [self._owners[unit] for unit in self._units.get(form, ())]
+        for size in range(len(before), 1, -1):
+            first = start - len(division) - size
+            keys = [key for table in tables for key in table.get(before[-size:], ())]
+            if keys := [key for key in keys if self._fits(key, division, folded, first)]:
+                bearers = _ABBREVIATED * len(keys)
+                yield from (Hit.guessed(Kind.SHORT, key, (first, end), bearers) for key in keys)
+                return
+        # 市住建局 is that of the last city to be named.
+        if tables and division in ("市", "县") and not before[-1:].isalpha():
+            city = _CITY.match(folded, max(start - _CITY_REACH, 0), start - 1)
+            for key in (key for table in tables for key in table.get(city[1] if city else "", ())):
+                if self._fits(key, division, "", 0):
+                    yield Hit.guessed(Kind.SHORT, key, (start - 1, end), _PLACE_IMPLIED)
+
+    def _fits(self, key: str, division: str, folded: str, start: int) -> bool:
+        institution = self._institutions[key]
+        assert institution
+        if division and not institution.division.endswith(division[-1]):
+            return False
+        region = closing_place(folded, start)[0]
+        return not (region and institution.region) or places_nest(region, institution.region)
+
+    def _alone(self, folded: str, form: str, span: Span) -> Iterator[Hit]:
+        """After a place, 发改委 is that place's own."""
+        start = span[0]
+        keys = self._initialisms.get(form, {})
+        if not keys or _DIVISION.search(folded, max(start - 1, 0), start):
+            return
+        place = closing_place(folded, start)[0]
+        if not _is_cut(folded, start) or (place and place != "中国" and len(form) > 2):
+            return
+        for key, bearers in keys.items():
+            yield Hit.guessed(Kind.DOUBTFUL, key, span, bearers * len(keys))
+
+
+def _owner_forms(owner: str) -> set[str]:
+    """A hospital's university, or a brigade's bureau, is abbreviated too."""
+    if owner in NATIONS:
+        return set(NATIONS)
+    if not (parent := parse_institution(owner)):
+        return {owner}
+    place = parent.owner + parent.division
+    made = {each + unit for each in {place, parent.owner} for unit in unit_forms(parent.unit)}
+    if parent.unit == "大学":
+        made |= {parent.owner[0] + "大", parent.owner}
+    elif owner.endswith("局"):
+        made.add(parent.owner)
+    return {owner, *made, *initialisms(owner)}
+
+
+def _is_cut(folded: str, at: int) -> bool:
+    """Whether no word of the dictionary runs across this place, as 大学 does after 云麓师大."""
+    first = max(at - _CUT_REACH, 0)
+    starts, ends = word_bounds(folded[first : at + _CUT_REACH])
+    across = (starts < at - first) & (ends > at - first)
+    return not any(
+        rjieba.has_word(folded[first + start : first + end])
+        for start, end in zip(starts[across], ends[across], strict=True)
+    )

@@ -1,0 +1,62 @@
+"""The finders that a knowledge base calls for."""
+
+from collections.abc import Mapping, Sequence
+
+from mingshi.names.finding.codes import CodeSpotter
+from mingshi.names.finding.definitions import DefinitionSpotter
+from mingshi.names.finding.firms import FirmSpotter
+from mingshi.names.finding.hits import Spotter
+from mingshi.names.finding.institutions import InstitutionSpotter
+from mingshi.names.finding.masks import MaskSpotter
+from mingshi.names.finding.parts import PartSpotter, name_parts
+from mingshi.names.finding.roll import Roll
+from mingshi.names.institutions import ENDINGS, parse_institution
+from mingshi.names.registered import Firm, parse_firm
+from mingshi.records import Entry
+from mingshi.text.fold import name_key
+
+_LONGEST_PERSONAL_NAME = 3
+
+
+def spotters(listed: Mapping[str, str], entries: Sequence[Entry]) -> list[Spotter]:
+    """`listed` has each name and alias by its key. A spotter sees the hits of those before it."""
+    long_keys = [key for key in listed if len(key) > _LONGEST_PERSONAL_NAME]
+    firms = {key: firm for key in long_keys if (firm := parse_firm(key))}
+    institutions = {
+        key: institution
+        for key in long_keys
+        if (institution := parse_institution(key) if key[-1] in ENDINGS else None) or "银行" in key
+    }
+    # A large list is mostly of people with no other name, who need none of what follows.
+    others = [
+        entry
+        for entry in entries
+        if len(entry.name) > _LONGEST_PERSONAL_NAME or entry.aliases or "公司" in entry.text[:40]
+    ]
+    in_parts = [
+        (name, entry)
+        for entry in others
+        for name in (entry.name, *entry.aliases)
+        if not name.isalpha() and name_parts(name) and not parse_firm(name_key(name))
+    ]
+    codes = CodeSpotter(others)
+    chosen = [
+        FirmSpotter(firms, _short_names(others, firms)) if firms else None,
+        InstitutionSpotter(institutions) if institutions else None,
+        DefinitionSpotter() if firms or institutions else None,
+        codes if codes.owners else None,
+        PartSpotter(in_parts) if in_parts else None,
+        MaskSpotter(listed, Roll(entries)) if len(listed) > len(firms) else None,
+    ]
+    return [spotter for spotter in chosen if spotter]
+
+
+def _short_names(entries: Sequence[Entry], firms: Mapping[str, Firm]) -> dict[str, str]:
+    """Return, for each alias of a firm that is listed by its registered name, that name's key."""
+    return {
+        alias: key
+        for entry in entries
+        if entry.aliases and (key := name_key(entry.name)) in firms
+        for alias in map(name_key, entry.aliases)
+        if alias not in firms and not alias.isascii()
+    }

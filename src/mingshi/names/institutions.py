@@ -1,0 +1,150 @@
+"""The abbreviations of universities, hospitals, bureaus and courts. All text here is folded."""
+
+import re
+from functools import cache, lru_cache
+from itertools import product
+from typing import NamedTuple
+
+import orjson
+import rjieba
+
+from mingshi.names.registered import LEGAL_FORM, opening_place
+from mingshi.weights import WEIGHTS
+
+FILENAME = "initialisms.json"
+
+# Each kind of unit, and how it ends when it is cut short.
+KINDS = {
+    "大学": ("大",),
+    "学院": ("院",),
+    "医院": ("院", "医院"),
+    "保健院": ("院",),
+    "研究院": ("研院", "院"),
+    "研究所": ("研所", "所"),
+    "科学院": ("科院",),
+    "法院": ("院", "法院"),
+    "检察院": ("检察院", "检"),
+    "政府": ("政府",),
+    "委员会": ("委", "会"),
+    "办公室": ("办",),
+    "联合会": ("联",),
+    "促进会": ("促会",),
+    "协会": ("协",),
+    "中学": ("中",),
+    "中心": ("中心",),
+    "支队": ("支队",),
+    "大队": ("大队",),
+    "总局": ("总局", "局"),
+    "分局": ("分局",),
+    "局": ("局",),
+    "厅": ("厅",),
+    "部": ("部",),
+}
+ENDINGS = frozenset(kind[-1] for kind in KINDS)
+NATIONS = ("中华人民共和国", "中国", "国家", "全国", "国务院")
+_KIND = re.compile(f"(?:{'|'.join(KINDS)})$")
+_PARENT = re.compile(r".*(?:大学|学院|局|政府)(?=...)")
+_UNSAID = ("人民", "附属", "城乡", "第")
+_WORD = re.compile(r"第|附属|[一二三四五六七八九十\d]+(?=人民|附属|$)|人民|[和与及、]")
+_TELLING = re.compile(r"[一二三四五六七八九十\d]+|[中高]级")
+_SAID_WITHOUT_ITS_KIND = ("理工", "妇幼")
+_MOST_WORDS = 6
+_BANK = re.compile(rf"(.{{2,}}银行)(?:{LEGAL_FORM})?")
+
+
+class Institution(NamedTuple):
+    """南京, 市 and 住房和城乡建设局; or 中山大学, no division, and 附属第三医院."""
+
+    owner: str
+    division: str
+    unit: str
+    region: str = ""
+
+
+def parse_institution(key: str) -> Institution | None:
+    """`region` is the wider place of a name that opens with two, as 北京市朝阳区人民法院 does."""
+    if len(key) < 4 or not (kind := _KIND.search(key)):
+        return None
+    if (parent := _PARENT.match(key)) and not parent[0].endswith("政府"):
+        return Institution(parent[0], "", key[parent.end() :])
+    if nation := next(filter(key.startswith, NATIONS), ""):
+        return Institution(nation, "", key[len(nation) :])
+    region, start = "", 0
+    owner, end = opening_place(key)
+    if end > len(owner) and (inner := opening_place(key, end))[0] and key[inner[1] - 1] in "市区县":
+        region, start, (owner, end) = owner, end, inner
+    if owner.endswith("区") and len(owner) > 2:
+        owner = owner[:-1]
+    if not owner:
+        if key[0] in "市县区省第" or kind.start() < 2:
+            return None
+        owner, end = key[:2], 2
+    unit = key[end:].removeprefix(parent[0][end:] if parent else "")
+    return Institution(owner, key[start + len(owner) : end], unit, region)
+
+
+@lru_cache(maxsize=1 << 12)
+def unit_forms(unit: str) -> frozenset[str]:
+    """Return the unit with words cut to their initials or left out: 住建局, 市场监管局, 二院."""
+    if not (ending := _KIND.search(unit)):
+        return frozenset()
+    kind, words = ending[0], _words(unit[: ending.start()])
+    said = [word for word in words if word not in _UNSAID]
+    forms = {unit}
+    if not said:
+        return frozenset(forms | ({kind} if words and kind != "医院" else set()))
+    if len(said) > _MOST_WORDS:
+        return frozenset(forms)
+    is_telling = any(map(_TELLING.fullmatch, said))
+    # The first word says what the unit does, and a number or a grade says which of several it is.
+    required = {said[0], *filter(_TELLING.fullmatch, said)}
+    for cut, first_is_whole in ((False, True), (True, False), (True, True)):
+        choices = [
+            [word[0] if cut and not (first_is_whole and word == said[0]) else word]
+            + [""] * (word not in required)
+            for word in words
+        ]
+        for chosen in product(*choices):
+            stem = "".join(chosen)
+            is_whole = stem == "".join(word for word in chosen if word in words)
+            # 中医院 and 中院 are not the 中心医院.
+            if len(stem) > 1 or is_telling or kind in ("大学", "学院", "协会", "联合会", "科学院"):
+                forms.update(stem + end for end in KINDS[kind] if cut or len(end) > 1 or is_telling)
+                forms.update([stem + kind] * (is_whole and kind not in ("大学", "学院")))
+    forms.update(word + end for word in said[:1] for end in KINDS[kind] if len(said) == 1)
+    forms.update(word for word in said if [word] == said and word in _SAID_WITHOUT_ITS_KIND)
+    return frozenset(forms)
+
+
+def initialisms(key: str) -> dict[str, float]:
+    """Return the forms that stand with no place before them, each with its expected bearers."""
+    bank = _BANK.fullmatch(key)
+    forms = dict(_attested().get(bank[1] if bank else key, {}))
+    if not (institution := parse_institution(key)):
+        return forms
+    owner, _, unit, _ = institution
+    if owner in NATIONS:
+        forms |= {
+            form: 1.5 for form in unit_forms(unit) if len(form) > 2 and not unit.endswith("学")
+        }
+    if unit.endswith(("大学", "科学院", "协会")):
+        made = (
+            owner[0] + form for form in unit_forms(unit) if len(form) in (2, 3) and form != unit
+        )
+        forms = dict.fromkeys(made, 2.0) | forms
+    return forms
+
+
+def _words(stem: str) -> list[str]:
+    words = []
+    for at, part in enumerate(re.split(f"({_WORD.pattern})", stem)):
+        for word in [part] if at % 2 else rjieba.cut(part):
+            words += [word[:2], word[2:]] if len(word) > 3 and not at % 2 else [word]
+    return [word for word in words if word not in "和与及、"]
+
+
+@cache
+def _attested() -> dict[str, dict[str, float]]:
+    """Two characters (北大, 工行) are an institution only where the news shows that they are."""
+    table: dict[str, dict[str, float]] = orjson.loads((WEIGHTS / FILENAME).read_bytes())
+    return table
