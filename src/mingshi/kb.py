@@ -10,6 +10,7 @@ from typing import Any
 
 from mingshi.batching import batched
 from mingshi.errors import MingshiError, MingshiWarning
+from mingshi.names.bearers import is_registered
 from mingshi.names.spellings import spellings
 from mingshi.records import Entry
 from mingshi.text.fold import name_key, name_keys
@@ -18,8 +19,10 @@ _AT_ONCE = 4096
 
 
 def says_nothing(entry: Entry) -> bool:
-    """Whether the entry is only a name."""
-    return not entry.columns and not entry.text.replace(entry.name, "").strip(" \t\r\n。，.,-—/无")
+    """Whether the entry is only a name, and one that others may bear too."""
+    if entry.columns or entry.text.replace(entry.name, "").strip(" \t\r\n。，.,-—/无"):
+        return False
+    return len(entry.name) < 4 or not is_registered(name_key(entry.name))
 
 
 @contextmanager

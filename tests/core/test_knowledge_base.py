@@ -4,7 +4,7 @@ import pytest
 from pandas import DataFrame
 
 from mingshi import Document, Entry, KnowledgeBase, Linker, MingshiError, MingshiWarning
-from mingshi.names.firms import other_firm_names
+from mingshi.names.firms import full_name_in
 
 
 def test_an_alias_joins_its_entrys_name():
@@ -34,14 +34,12 @@ def test_loading_an_entry_that_is_only_a_name_says_so():
 @pytest.mark.parametrize(
     ("name", "description", "implied"),
     [
-        ("杭州云杉医疗科技股份有限公司", "", ["杭州云杉医疗科技", "云杉医疗科技", "云杉医疗"]),
-        ("青澜市远帆物流有限公司", "简称远帆，货运企业", ["青澜市远帆物流", "远帆物流", "远帆"]),
         ("青澜港务", "青澜国际港务集团有限公司，上市公司", ["青澜国际港务集团有限公司"]),
         ("陆启航", "云杉医疗有限公司，董事长", []),
     ],
 )
-def test_a_firm_has_full_and_short_names(name, description, implied):
-    assert other_firm_names(name, description) == implied
+def test_a_firms_description_may_open_with_its_full_name(name, description, implied):
+    assert full_name_in(name, description) == implied
 
 
 def test_one_id_for_two_texts_is_refused():

@@ -6,18 +6,22 @@ from pathlib import Path
 
 from ahocorasick_rs import AhoCorasick
 
+from mingshi.names.institutions import without_nation
 from mingshi.names.registered import opening_place
 from mingshi.text.fold import fold
 from training import corpus
 
 _FULL = re.compile(r"\w{2,8}(?:大学|银行)")
 # Of the articles that have the short form, so many, and this share, have the full name too.
-_LEAST_ARTICLES, _LEAST_SHARE = 3, 0.12
+_LEAST_ARTICLES, _LEAST_SHARE = 3, 0.08
 
 
 def mine(data: Path) -> dict[str, dict[str, float]]:
     """Return each name's forms, with the bearers that its share of their uses implies."""
-    forms = {word: _forms(word) for word, _, _ in corpus.dictionary() if _FULL.fullmatch(word)}
+    names = (
+        word for word, _, part in corpus.dictionary() if part == "nt" and _FULL.fullmatch(word)
+    )
+    forms = {name: _forms(name) for name in map(without_nation, names)}
     strings = sorted({*forms, *(form for each in forms.values() for form in each)})
     automaton = AhoCorasick(strings)
     alone: Counter[str] = Counter()
@@ -46,8 +50,7 @@ def mine(data: Path) -> dict[str, dict[str, float]]:
 
 
 def _forms(name: str) -> set[str]:
-    own = name.removeprefix("中国") if len(name) > 4 else name
-    forms = {own[0] + ("大" if name.endswith("学") else "行")}
+    forms = {name[0] + ("大" if name.endswith("学") else "行")}
     if len(name) == 4 and not opening_place(name)[0]:
         forms.add(name[:2])
     return forms

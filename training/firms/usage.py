@@ -69,9 +69,7 @@ def figures(weights: Mapping[str, float], held: Sequence[Example]) -> str:
     chosen = [each for each in held if sum(weights.get(f, 0) for f in each.features) > 0]
     right = sum(each.is_right for each in chosen)
     recall = right / sum(each.is_right for each in held)
-    return (
-        f"uses of held-out firms' forms: precision {right / len(chosen):.1%}, recall {recall:.1%}"
-    )
+    return f"held-out firms' forms: precision {right / len(chosen):.1%}, recall {recall:.1%}"
 
 
 def _texts(data: Path) -> Iterator[tuple[str, bool]]:

@@ -9,6 +9,7 @@ import orjson
 import rjieba
 
 from mingshi.names.registered import LEGAL_FORM, opening_place
+from mingshi.text.terms import commonness_of
 from mingshi.weights import WEIGHTS
 
 FILENAME = "initialisms.json"
@@ -49,6 +50,8 @@ _WORD = re.compile(r"第|附属|[一二三四五六七八九十\d]+(?=人民|附
 _TELLING = re.compile(r"[一二三四五六七八九十\d]+|[中高]级")
 _SAID_WITHOUT_ITS_KIND = ("理工", "妇幼")
 _MOST_WORDS = 6
+_EVERYDAY = 15
+_NATIONAL, _INITIALS, _ONE_INITIAL = 1.5, 2.0, 4.0
 _BANK = re.compile(rf"(.{{2,}}银行)(?:{LEGAL_FORM})?")
 
 
@@ -119,20 +122,24 @@ def unit_forms(unit: str) -> frozenset[str]:
 def initialisms(key: str) -> dict[str, float]:
     """Return the forms that stand with no place before them, each with its expected bearers."""
     bank = _BANK.fullmatch(key)
-    forms = dict(_attested().get(bank[1] if bank else key, {}))
+    forms = dict(_attested().get(without_nation(bank[1] if bank else key), {}))
     if not (institution := parse_institution(key)):
         return forms
     owner, _, unit, _ = institution
     if owner in NATIONS:
-        forms |= {
-            form: 1.5 for form in unit_forms(unit) if len(form) > 2 and not unit.endswith("学")
-        }
+        bare = () if unit.endswith("学") else unit_forms(unit)
+        forms |= {form: _NATIONAL for form in bare if len(form) > 2}
     if unit.endswith(("大学", "科学院", "协会")):
-        made = (
-            owner[0] + form for form in unit_forms(unit) if len(form) in (2, 3) and form != unit
-        )
-        forms = dict.fromkeys(made, 2.0) | forms
+        made = (owner[0] + form for form in unit_forms(unit) - {unit} if len(form) in (2, 3))
+        forms = dict.fromkeys(made, _INITIALS) | forms
+    if unit == "大学" and commonness_of(owner[0] + "大") < _EVERYDAY:
+        forms.setdefault(owner[0] + "大", _ONE_INITIAL)
     return forms
+
+
+def without_nation(name: str) -> str:
+    """中国工商银行 is mostly written 工商银行, but 中国银行 never 银行."""
+    return name.removeprefix("中国") if len(name) > 4 else name
 
 
 def _words(stem: str) -> list[str]:

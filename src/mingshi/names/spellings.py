@@ -44,7 +44,7 @@ def spellings(entry: Entry) -> tuple[str, ...]:
 
 
 def spelling_of(entry: Entry, key: str) -> Spelling | None:
-    """Return how the text of this key, which a `Sighting` has, spells the entry's name, if it does."""
+    """Return how the text behind a sighting's key spells the entry's name, if it does."""
     name, *_ = keys = _keys(entry)
     if guess := guess_in(key):
         fits = guess.listed in keys

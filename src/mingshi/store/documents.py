@@ -1,7 +1,7 @@
 """Documents in all their versions, and the profiles that the linker made of them."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import groupby
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -67,11 +67,14 @@ def get_document(db: Connection, key: int) -> Document:
 
 def documents_spelling(db: Connection, spellings: Mapping[str, str]) -> Iterator[int]:
     """Yield the keys of the documents that hold any of these spellings, given by their keys."""
-    if not spellings:
-        return
-    finder = Finder(spellings)
+    if spellings:
+        finder = Finder(spellings)
+        yield from documents_where(db, lambda document: any(finder.find(document.body)))
+
+
+def documents_where(db: Connection, holds: Callable[[Document], bool]) -> Iterator[int]:
     for key, doc_id, data in db.execute("SELECT key, id, data FROM documents"):
-        if any(finder.find(load_document(doc_id, data).body)):
+        if holds(load_document(doc_id, data)):
             yield key
 
 

@@ -6,11 +6,12 @@ from functools import cached_property
 from sqlite3 import Connection
 from typing import Any
 
-from mingshi.engine import Engine
+from mingshi.engine import Engine, Sighting
 from mingshi.errors import MingshiError
 from mingshi.kb import KnowledgeBase
 from mingshi.linker import Linker
-from mingshi.records import Entry
+from mingshi.records import Document, Entry
+from mingshi.search import Search
 from mingshi.store.codec import dump_record
 
 
@@ -75,6 +76,14 @@ class State:
         if names and self.settings.whole_kb:
             names = [*names, *self.kb.spellings().values()]
         return Linker(self.kb, names=names, **options)
+
+    @cached_property
+    def _search(self) -> Search:
+        return Search(self.kb)
+
+    def sightings(self, document: Document) -> list[Sighting]:
+        """Return where the KB is found, which depends on all its entries and their descriptions."""
+        return self._search.sightings(self.kb, document)
 
     def sought(self) -> dict[str, tuple[str, str]]:
         """Return, for the key of each spelling that is looked for, the spelling and its group."""

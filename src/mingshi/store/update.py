@@ -4,7 +4,7 @@ from sqlite3 import Connection
 
 from mingshi.names.spellings import spellings
 from mingshi.parallel.workers import Workers
-from mingshi.store.documents import describe, documents_spelling
+from mingshi.store.documents import describe, documents_spelling, documents_where
 from mingshi.store.results import resolve_name
 from mingshi.store.settings import State
 from mingshi.text.fold import name_key
@@ -26,6 +26,8 @@ def update(
     elif revised:
         changes = old.sought().items() ^ new.sought().items()
         documents.update(documents_spelling(db, {key: name for key, (name, _) in changes}))
+        if not new.settings.everyone and old.persons != new.persons:
+            documents.update(documents_where(db, lambda d: old.sightings(d) != new.sightings(d)))
     if revised:
         for _, entry in old.persons.items() ^ new.persons.items():
             names.update(map(name_key, spellings(entry)))

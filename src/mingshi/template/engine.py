@@ -24,7 +24,7 @@ from mingshi.template.variants import Matcher, read_cilin
 from mingshi.text.fold import name_key
 
 # Raise it with any change to what `describe` returns.
-_CLUES_VERSION = 1
+_CLUES_VERSION = 2
 _REVIEW_BELOW = 0.7
 
 

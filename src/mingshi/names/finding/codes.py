@@ -19,7 +19,8 @@ _LISTED = re.compile(
     rf"|(?:信用代码|credit code|uscc|税号|识别号)[为是]?:? ?({_CREDIT})"
 )
 _WRITTEN = re.compile(
-    rf"(?:{_STOCK_CUE}[为是]?:? ?|\((?=\d{{6}}[),.])|(?<![a-z])(?:s[hz]|bj):?(?=\d{{6}}))(\d{{4,6}})(?!\d)"
+    rf"(?:{_STOCK_CUE}[为是]?:? ?|\((?=\d{{6}}[),.])|(?<![a-z])(?:s[hz]|bj):?(?=\d{{6}}))"
+    r"(\d{4,6})(?!\d)"
     rf"|(?<![\d.])(\d{{4,6}})\.(?:s[hzs]|bj|hk|tw)(?![a-z])|({_CREDIT})"
 )
 _ANY_CUE = re.compile("代[码碼号號]|[编編税稅别別][号號]|(?i:code|ticker|uscc)")

@@ -124,7 +124,7 @@ def _surnames(folded: str, end: int) -> list[str]:
 
 
 def _ends_a_word(folded: str, at: int) -> bool:
-    """Whether the character is the end of a word, as 司 is in 公司董事长, and 王 not in 中国王总."""
+    """Whether the character ends a word, as 司 does in 公司董事长, but 王 not in 中国王总."""
     if not at or not rjieba.has_word(word := folded[at - 1 : at + 1]):
         return False
     earlier = folded[max(at - 2, 0) : at]

@@ -23,7 +23,8 @@ _WEIGHED = 12
 _FORM_CHANCE = 0.02
 _CLAUSE = re.compile(r"(?s:.*)[,。;!?\n]")
 _FIRM = re.compile(
-    rf"(?:^|[^\w()]|[任系为是于]|创[办立]了?|加[入盟])((?:(?![任系为是于])[\w()]){{2,24}}?(?:{LEGAL_FORM}|公司|集团(?![\w(]{{0,8}}公司)))"
+    rf"(?:^|[^\w()]|[任系为是于]|创[办立]了?|加[入盟])"
+    rf"((?:(?![任系为是于])[\w()]){{2,24}}?(?:{LEGAL_FORM}|公司|集团(?![\w(]{{0,8}}公司)))"
 )
 _FIRM_CELL = re.compile(rf":([\w()]{{2,30}}?(?:{LEGAL_FORM}))")
 _DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[年./-] ?(\d\d?)(?!\d)|(\d\d)\d\d(?!\d))")
@@ -114,7 +115,7 @@ class Crowd:
 
 
 def shares_words(description: str, around: Surroundings) -> int:
-    """Return how many of the description's words are beside the spelling, or a third as many near."""
+    """Count the description's words in the spelling's clause, and a third of those near it."""
     words = {word for word in rjieba.cut(fold(description)) if len(word) > 1 and word.isalpha()}
     beside = sum(word in around.before for word in words)
     return beside + sum(word in around.earlier or word in around.after for word in words) // 3
@@ -158,9 +159,9 @@ def _shares_a_phrase(description: str, beside: str) -> bool:
         end = start + 2
         while end < len(beside) and beside[start : end + 1] in description:
             end += 1
-        if end - start > 2 and (start == 0 or beside[start - 1 : end] not in description):
-            if _is_telling(re.sub(LEGAL_FORM, " ", beside[start:end])):
-                return True
+        is_new = start == 0 or beside[start - 1 : end] not in description
+        if end - start > 2 and is_new and _is_telling(re.sub(LEGAL_FORM, " ", beside[start:end])):
+            return True
     return False
 
 
