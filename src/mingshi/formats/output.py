@@ -5,7 +5,7 @@ is kept, and the new one goes beside it as NAME.partial.EXT.
 """
 
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,7 +15,7 @@ from mingshi.formats import bakeoff, delimited, excel, jsonl, parquet, sheets
 from mingshi.formats.documents import Tally
 from mingshi.formats.files import STDIN, StrPath
 from mingshi.formats.target import check_writable, destination, replacing
-from mingshi.records import Candidate, Document, Entity, Evidence, Fact, Link
+from mingshi.records import Candidate, Document, Entity, Entry, Evidence, Fact, Link
 
 TEXT_FORMATS = ("jsonl", "json")
 TAG_FORMATS = (*TEXT_FORMATS, "csv", "tsv", "xlsx", "parquet", "table")
@@ -65,7 +65,9 @@ def write_links(
     format: str | None = None,
     *,
     tally: Tally | None = None,
+    entries_of: Callable[[str], Sequence[Entry]] | None = None,
 ) -> None:
+    """With `entries_of=kb.candidates`, a report also describes the entries that were not linked."""
     target, format = check_output(path, format)
     if format == "table":
         from mingshi.formats.terminal import show_links
@@ -73,6 +75,11 @@ def write_links(
         show_links(list(links))
     elif format == "ans" and target:
         _write_folder(bakeoff.answers(links), destination(target, tally))
+    elif format == "html":
+        from mingshi.web.report import render_report
+
+        with replacing(target, tally) as stream:
+            stream.write(render_report(list(links), entries_of).encode("utf-8", "backslashreplace"))
     else:
         with replacing(target, tally) as stream:
             _write_links(links, stream, format)
@@ -123,10 +130,6 @@ def _write_links(links: Iterable[Link], stream: IO[bytes], format: str) -> None:
         parquet.write(rows, _model_row(rows), stream)
     elif format == "xlsx":
         excel.write(sheets.workbook(links), stream)
-    elif format == "html":
-        from mingshi.web.report import render_report
-
-        stream.write(render_report(list(links)).encode("utf-8", "backslashreplace"))
     else:
         headers, rows = sheets.table(links)
         delimited.write(rows, headers, stream, _DELIMITERS[format])
