@@ -208,3 +208,24 @@ def test_a_name_that_no_document_has_is_pointed_out(run):
     result = run("link news --name 陳立舟 --name 陈立周")
     assert result.status == 0
     assert result.err[0] == "warning: no document has the name 陈立周"
+
+
+def test_kb_shows_what_was_understood(run):
+    write("kb.csv", "编号,姓名,性别,简介\n7,顾南枝* GU Nanzhi,女,导演，曾用名顾小满\n")
+    [row] = run("kb kb.csv").rows
+    assert (row["id"], row["name"]) == ("7", "顾南枝")
+    assert {"顾南枝", "GU Nanzhi", "顾小满"} <= set(row["spellings"])
+    assert "顾小满" in run("kb kb.csv --format table").out
+    assert run("kb kb.csv -o kb.csv").status == 1
+    assert run("kb kb.csv -o seen.xlsx") == (0, "", ["1 entry"])
+
+
+@pytest.mark.parametrize(
+    "command", ["kb lists", "link news --kb lists", "link --store s --kb lists"]
+)
+def test_a_list_that_is_left_out_makes_the_run_incomplete(run, command):
+    write("lists/a.csv", KB)
+    write("lists/b.pdf", "")
+    result = run(command)
+    assert result.status == 3
+    assert result.err[0].startswith(f"skipped: {Path('lists/b.pdf')}: left out")

@@ -170,7 +170,7 @@ def test_a_stopped_run_leaves_no_worker_and_the_old_output(tmp_path, event, stat
         start_new_session=True,
     )
     found = []
-    while not found or not (event.endswith("start") or any(tmp_path.glob(".mingshi-*/draft"))):
+    while not found or not (event.endswith("start") or any(tmp_path.glob(".mingshi-*"))):
         assert run.poll() is None
         time.sleep(0.01)
         found = [child for child in run.children() if "spawn_main" in " ".join(child.cmdline())]

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from mingshi.cli.demo import demo
+from mingshi.cli.kb import kb
 from mingshi.cli.link import link
 from mingshi.cli.messages import say
 from mingshi.cli.score import score
@@ -25,7 +26,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, link, tag, text, score, train, serve):
+for command in (demo, link, kb, tag, text, score, train, serve):
     app.command()(command)
 
 

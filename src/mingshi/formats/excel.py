@@ -18,7 +18,15 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>'
 _ESCAPED_BREAK = re.compile("_x000([9ADad])_")
 _COVER_ROWS, _COVER_CHARACTERS = 10, 40
 _SHEET_ROWS = 1_048_575
-_WIDE_COLUMNS = {"description": 45, "context": 60, "evidence": 35, "title": 35, "doc": 20}
+_WIDE_COLUMNS = {
+    "description": 45,
+    "spellings": 30,
+    "facts": 60,
+    "context": 60,
+    "evidence": 35,
+    "title": 35,
+    "doc": 20,
+}
 
 
 def read(source: Source, schema: Schema) -> Iterator[Row]:

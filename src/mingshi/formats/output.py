@@ -11,13 +11,14 @@ from typing import IO, Any
 
 from mingshi.errors import MingshiError
 from mingshi.extras import require
-from mingshi.formats import bakeoff, delimited, excel, jsonl, parquet, sheets
+from mingshi.formats import bakeoff, delimited, excel, jsonl, listing, parquet, sheets
 from mingshi.formats.documents import Tally
 from mingshi.formats.files import STDIN, StrPath
 from mingshi.formats.target import check_writable, destination, replacing
 from mingshi.records import Candidate, Document, Entity, Entry, Evidence, Fact, Link
 
 TEXT_FORMATS = ("jsonl", "json")
+ENTRY_FORMATS = (*TEXT_FORMATS, "csv", "tsv", "xlsx", "table")
 TAG_FORMATS = (*TEXT_FORMATS, "csv", "tsv", "xlsx", "parquet", "table")
 LINK_FORMATS = (*TAG_FORMATS, "html", "ans")
 
@@ -111,6 +112,26 @@ def write_tags(
             excel.write({"Names 名称": (headers, flat)}, stream)
         else:
             delimited.write(flat, headers, stream, _DELIMITERS[format])
+
+
+def write_entries(
+    entries: Iterable[Entry], path: StrPath | None, format: str | None = None
+) -> None:
+    """Stream what was understood of each entry."""
+    target, format = check_output(path, format, ENTRY_FORMATS)
+    rows = map(listing.understood, entries)
+    if format == "table":
+        from mingshi.formats.terminal import printable
+
+        sys.stdout.writelines(f"{printable(line)}\n" for line in listing.as_lines(rows))
+        return
+    with replacing(target) as stream:
+        if format in _JSON_WRITERS:
+            _JSON_WRITERS[format](rows, stream)
+        elif format == "xlsx":
+            excel.write({"Entries 条目": (listing.HEADERS, map(listing.flat, rows))}, stream)
+        else:
+            delimited.write(map(listing.flat, rows), listing.HEADERS, stream, _DELIMITERS[format])
 
 
 def write_texts(

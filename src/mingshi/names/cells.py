@@ -37,7 +37,7 @@ _FOOTNOTE = rf"[{_SIGNS}]|[\[［(（][注註]?\d{{1,2}}[\]］)）]|[\[［(（][�
 # *ST岚业 is a stock's name, and 王** a masked one.
 _MARKS = re.compile(
     rf"^(?:[{_SIGNS}]+(?![Ss][Tt])|\d{{1,4}}[.．、)）](?!\d)|[(（]\d{{1,4}}[)）])\s*"
-    rf"|(?<=[^{_SIGNS}]{{2}})(?:\s*(?:{_FOOTNOTE})){{1,4}}(?=$|\s*[(（])"
+    rf"|(?<=[^{_SIGNS}]{{2}})(?:\s*(?:{_FOOTNOTE})){{1,4}}(?=$|[\s(（、，/])"
 )
 _QUALIFIED = re.compile(r"(.*\S)\s*[(（\[［【]([^()（）\[\]［］【】]+)[)）\]］】]", re.DOTALL)
 _BRACKET = re.compile("[(（]")
@@ -140,6 +140,8 @@ def _several(cell: str) -> list[str]:
 
 
 def _has_common_surname(word: str) -> bool:
+    if word[0] in "小大阿":  # The table counts 小王 and 阿明 too.
+        return False
     rarity = lexicon()["surnames"].get(fold(word[0]), _COMMON_SURNAME)
     return (
         rarity < _COMMON_SURNAME and looks_like_person(word) and not _HONORIFIC.match(f"某某{word}")
