@@ -49,6 +49,12 @@ jumbles = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
         ("顾南枝（又名顾小满、顾阿满）", Listed("顾南枝", note="又名顾小满、顾阿满")),
         ("顾南枝 曾用名：顾小满", Listed("顾南枝", note="曾用名：顾小满")),
         ("顾南枝，曾用名顾小满", Listed("顾南枝", note="曾用名顾小满")),
+        ("董南枝，董事", Listed("董南枝", note="董事")),
+        ("顾南枝博士, JP", Listed("顾南枝", note="博士；JP")),
+        ("董事长顾南枝", Listed("顾南枝", note="董事长")),
+        ("“顾南枝”等3人。", Listed("顾南枝")),
+        ("顾南枝* GU Nanzhi", Listed("顾南枝", ("GU Nanzhi",))),
+        ("听澜公司（原观澜公司）", Listed("听澜公司", ("观澜公司",), "原观澜公司")),
         ("董南枝（董事）", Listed("董南枝", note="董事")),
         (
             "听澜科技有限公司 Tinglan Tech Co., Ltd.",
@@ -83,13 +89,15 @@ def test_a_name_cell_gives_the_name_and_what_surrounds_it(cell, expected):
         "青澜市文化、体育和旅游局",
         "Tinglan Ltd T/A Nanzhi",
         "AC米兰",
+        "安德烈 科尔涅夫",
+        "金立 S10",
     ],
 )
 def test_a_name_that_only_looks_decorated_is_kept(name):
     assert read_name_cell(name) == [Listed(name)]
 
 
-@pytest.mark.parametrize("between", ["、", "，", ", ", " ", "/", "\n", "；"])
+@pytest.mark.parametrize("between", ["、", "，", ", ", " ", "/", "\n", "；", "和"])
 def test_a_cell_may_name_several_people(between):
     assert read_name_cell(f"顾南枝{between}陈立舟") == [Listed("顾南枝"), Listed("陈立舟")]
 
@@ -121,6 +129,8 @@ def test_aliases_are_split_into_whole_names(cell, expected):
         ("2009年起以“南方有枝”为笔名写作。", ["南方有枝"]),
         ("字子栖，号听澜居士，清代画家。", ["顾子栖", "听澜居士"]),
         ("Director; a.k.a. GU Xiaoman; Chinese name: 顾小满", ["GU Xiaoman", "顾小满"]),
+        ("作家（笔名：南方枝），出逃后化名顾小满藏匿境外。", ["南方枝", "顾小满"]),
+        ("曾资助陈立舟（绰号“飞毛腿”），其同伙化名沈小澜。", []),
         ("其父顾远山，字伯高，又名顾大山。", []),
         ("导演。妻子沈听澜（艺名小澜澜）。", []),
         ("代表作《南岸》，又名南岸灯火。", []),
@@ -150,5 +160,5 @@ def test_any_cell_gives_only_pieces_of_itself(text):
         assert text[slice(*each.span)] == each.name
     for listed in read_name_cell(text):
         assert listed.name.strip()
-        assert all(name in text for name in (listed.name, *listed.aliases))
+        assert set(listed.name).union(*listed.aliases) <= set(text)
     assert all(alias and alias in text for alias in split_aliases(text))

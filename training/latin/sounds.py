@@ -9,7 +9,7 @@ import pypinyin
 import ToJyutping
 
 from mingshi.names.latin.sounds import CANTONESE, CUSTOMARY, PINYIN, TAIWANESE
-from mingshi.names.stated import COMPOUND_SURNAMES
+from mingshi.names.shapes import COMPOUND_SURNAMES
 from mingshi.text.fold import fold
 from mingshi.text.lexicon import lexicon
 from training.latin import systems

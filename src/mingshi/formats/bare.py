@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from mingshi.names.cells import looks_like_name, looks_like_person
+from mingshi.names.cells import looks_like_name
+from mingshi.names.shapes import looks_like_person
 from mingshi.text.fold import name_key
 
 _TITLE = re.compile(

@@ -9,7 +9,8 @@ from mingshi.errors import MingshiError
 from mingshi.formats.grid import ROW_NUMBER
 from mingshi.formats.headers import Schema, header_key
 from mingshi.formats.rows import as_text
-from mingshi.names.cells import is_organisation, read_name_cell, split_aliases
+from mingshi.names.cells import read_name_cell, split_aliases
+from mingshi.names.shapes import is_organisation
 from mingshi.records import Entry, content_id
 from mingshi.text.fold import name_key
 

@@ -3,9 +3,18 @@
 import re
 from typing import NamedTuple
 
-from mingshi.names.stated import ORGANISATION, SURNAME, stated_names
+from mingshi.names.shapes import (
+    HAN,
+    LATIN_NAME,
+    LATIN_WORDS,
+    SURNAME,
+    has_common_surname,
+    is_organisation,
+    is_proper_noun,
+    looks_like_person,
+)
+from mingshi.names.stated import stated_names
 from mingshi.text.fold import CHINESE, INVISIBLE, fold
-from mingshi.text.lexicon import lexicon
 
 
 class Listed(NamedTuple):
@@ -17,20 +26,21 @@ class Listed(NamedTuple):
     sex: str = ""
 
 
-_HAN = CHINESE.pattern[1:-1]
 _UNSEEN = dict.fromkeys(map(ord, INVISIBLE))
-_SEXES = {
-    "先生": "男",
-    "女士": "女",
-    "小姐": "女",
-    "mr": "男",
-    "mrs": "女",
-    "ms": "女",
-    "miss": "女",
-}
-_HONORIFICS = "先生|女士|小姐|同志|博士|教授|院士|律[师師]|[医醫][生师師]|老[师師]"
-_PLAIN = re.compile(rf"[{_HAN}·]+(?<!{_HONORIFICS.replace('|', ')(?<!')})")
-_HONORIFIC = re.compile(rf"(.{{2,}}?)\s*({_HONORIFICS})")
+_SEXES = dict.fromkeys(("先生", "mr"), "男") | dict.fromkeys(
+    ("女士", "小姐", "mrs", "ms", "miss"), "女"
+)
+_TITLES = (
+    "博士|教授|院士|律[师師]|[医醫][生师師]|老[师師]|太平[绅紳]士|[议議][员員]|"
+    "副?(?:董事[长長]?|[总總]?[经經]理|[总總][裁监監]|主[任席]|[书書][记記]|[局部处處市县縣院校行厂廠][长長])"
+)
+# Most cells are just a short name, or a firm's.
+_PLAIN = re.compile(rf"[{HAN}]{{1,3}}|(?!.*公司.)[{HAN}]+公司")
+_HONORIFIC = re.compile(rf"(.{{2,}}?)\s*(先生|女士|小姐|同志|{_TITLES}|等(?:\w{{1,3}}人)?)")
+_TITLE_FIRST = re.compile(rf"({_TITLES})[\s:：]*(.{{2,}})")
+_DESCRIBED = re.compile(
+    rf"([^\s,，(（]+)(?:\s*[,，(（]\s*|\s+(?=[男女]\b|\d{{4}}|[A-Z]{{6}}|\S+(?:{_TITLES})$))(.+)"
+)
 _LATIN_HONORIFIC = re.compile(r"(Mrs?|MRS?|Ms|Miss|Dr|Prof)(?:\.\s*|\s+)(\S+,?\s+\S.*)")
 _SIGNS = "*＊※†‡#＃△▲☆★◆◇○●¹²³⁴-⁹①-⑳"
 _FOOTNOTE = rf"[{_SIGNS}]|[\[［(（][注註]?\d{{1,2}}[\]］)）]|[\[［(（][注註][\]］)）]"
@@ -40,30 +50,27 @@ _MARKS = re.compile(
     rf"|(?<=[^{_SIGNS}]{{2}})(?:\s*(?:{_FOOTNOTE})){{1,4}}(?=$|[\s(（、，/])"
 )
 _QUALIFIED = re.compile(r"(.*\S)\s*[(（\[［【]([^()（）\[\]［］【】]+)[)）\]］】]", re.DOTALL)
+_WRAPPED = re.compile(r"[“「【\"']([^“”「」【】\"']+)[”」】\"']?")
 _BRACKET = re.compile("[(（]")
 _LEGAL_FORM = re.compile(r"(?:有限|普通|特殊普通)合[伙夥]")
-_LATIN_WORD = r"[A-Za-zÀ-ɏ][A-Za-zÀ-ɏ'’.&-]*"
-_LATIN_WORDS = rf"{_LATIN_WORD}(?:(?:, ?| +|(?<=[a-z]),)(?:{_LATIN_WORD}|&|\({_LATIN_WORD}\)))+"
-_LATIN_NAME = re.compile(rf"(?=[A-Z]\S*\s.*[A-Z]|[A-Z]+,? [a-z]){_LATIN_WORDS}")
-_CHINESE_NAME = rf"[{_HAN}][{_HAN}·•・‧.．()（）\u3000 ]*[{_HAN})）]"
+_CHINESE_NAME = rf"[{HAN}][{HAN}·•・‧.．()（）\u3000 ]*[{HAN})）]"
 _TWO_SCRIPTS = (
-    re.compile(rf"(?P<zh>{_CHINESE_NAME})[\s,，:：—-]*(?P<latin>{_LATIN_WORDS})"),
+    re.compile(rf"(?P<zh>{_CHINESE_NAME})[\s,，:：—-]*(?P<latin>{LATIN_WORDS})"),
     re.compile(rf"(?P<zh>{_CHINESE_NAME})\s+(?P<latin>[A-Z][a-z]{{3,}})"),
-    re.compile(rf"(?P<latin>{_LATIN_WORDS})[\s,，:：—-]*(?P<zh>{_CHINESE_NAME})"),
+    re.compile(rf"(?P<latin>{LATIN_WORDS})[\s,，:：—-]*(?P<zh>{_CHINESE_NAME})"),
 )
 _OUTSIDE_BRACKETS = r"(?![^(（]{0,200}[)）])"
 _BETWEEN_NAMES = re.compile(
-    rf"\s*(?:[、，;；|｜／\n]|(?<![A-Z])/|/(?![A-Z]\b)|,(?=\s*[{_HAN}])){_OUTSIDE_BRACKETS}\s*"
+    rf"\s*(?:[、，;；|｜／\n]|(?<![A-Z])/|/(?![A-Z]\b)|,(?=\s*[{HAN}])){_OUTSIDE_BRACKETS}\s*"
 )
+_BETWEEN_PEOPLE = re.compile(r"\s*&\s*|\s+|(?<=\w\w)[和及与與](?=\w\w)")
 _BETWEEN_ALIASES = re.compile(rf"[、，;；|｜/／\n]{_OUTSIDE_BRACKETS}")
 _QUOTED_ITEMS = re.compile(r"(?<=['\"”]),\s*(?=['\"“])")
 _COMPANY_ENDING = re.compile(r"(?i)(?:ltd|limited|inc|llc|l\.?p|plc|corp|co|jr|sr)\.?")
 _NO_ALIAS = {"", "无", "無", "暂无", "不详", "-", "--", "—", "na", "null", "none", "nan"}
-# The 150 or so surnames that nearly everyone has.
-_COMMON_SURNAME = 7.2
 _QUOTES = "'\"“”「」"
 _PAUSES = " \u3000\n，,；;"
-_LONGEST_CELL = 500
+_LONGEST_CELL = 300
 
 
 def read_name_cell(cell: str) -> list[Listed]:
@@ -72,7 +79,8 @@ def read_name_cell(cell: str) -> list[Listed]:
         return [Listed(cell)]
     cell = cell.translate(_UNSEEN).strip()
     if len(cell) > _LONGEST_CELL:
-        return [Listed(each) for each in _several(cell)]
+        pieces = filter(None, map(str.strip, re.split("[、，;；\n]", cell)))
+        return [Listed(piece) for piece in dict.fromkeys(pieces)]
     bearers: list[Listed] = []
     for listed in filter(lambda each: each.name, map(_one_name, _several(cell))):
         if bearers and _are_one(bearers[-1].name, listed.name, cell):
@@ -103,49 +111,31 @@ def looks_like_name(text: str) -> bool:
         return False
     names = [listed.name for listed in read_name_cell(text)]
     return bool(names) and all(
-        looks_like_person(name) or _LATIN_NAME.fullmatch(name) or is_organisation(name)
+        looks_like_person(name) or LATIN_NAME.fullmatch(name) or is_organisation(name)
         for name in names
     )
-
-
-def looks_like_person(text: str) -> bool:
-    folded = fold(text).replace(" ", "")
-    if not re.fullmatch(f"[{_HAN}·]{{2,20}}", folded):
-        return False
-    surname = SURNAME.match(folded)
-    size = surname.end() if surname else 1
-    is_known = size > 1 or folded[0] in lexicon()["surnames"]
-    return "·" in folded or (is_known and 0 < len(folded) - size <= 2)
-
-
-def is_organisation(text: str) -> bool:
-    return len(text) > 3 and bool(ORGANISATION.search(fold(text)))
 
 
 def _several(cell: str) -> list[str]:
     """An institution's own name may hold a 、, and a long one may be wrapped within its cell."""
     pieces = [piece for piece in _BETWEEN_NAMES.split(_MARKS.sub("", cell)) if piece]
     if len(pieces) < 2:
-        words = "".join(pieces).split()
-        is_list = len(words) > 1 and all(_has_common_surname(word) for word in words)
-        return words if is_list else pieces
-    if any(each.cue == 0 for each in stated_names(pieces[1])):
-        return [cell]
+        words = _BETWEEN_PEOPLE.split("".join(pieces))
+        are_people = words[1:] and all(
+            has_common_surname(each) and _could_be_name(each) for each in words
+        )
+        return words if are_people else pieces
     names = [_one_name(piece).name for piece in pieces]
-    if is_organisation(names[-1]) or not CHINESE.search(cell):
-        are_whole = all(looks_like_name(name) for name in names)
-    else:
-        are_whole = all(len(name) > 1 for name in names)
-    return pieces if are_whole else [cell]
+    is_strict = is_organisation(names[-1]) or not CHINESE.search(cell)
+    return pieces if all(map(looks_like_name if is_strict else _could_be_name, names)) else [cell]
 
 
-def _has_common_surname(word: str) -> bool:
-    if word[0] in "小大阿":  # The table counts 小王 and 阿明 too.
-        return False
-    rarity = lexicon()["surnames"].get(fold(word[0]), _COMMON_SURNAME)
-    return (
-        rarity < _COMMON_SURNAME and looks_like_person(word) and not _HONORIFIC.match(f"某某{word}")
-    )
+def _could_be_name(text: str) -> bool:
+    """Tell a further name from what may follow one: a title, a date, JP."""
+    if not CHINESE.search(text):
+        return bool(LATIN_NAME.fullmatch(text)) or (text.isalpha() and text.istitle())
+    is_named = has_common_surname(text) or is_organisation(text) or is_proper_noun(text)
+    return is_named and not _HONORIFIC.fullmatch(f"某某{text}") and not stated_names(text)
 
 
 def _are_one(first: str, second: str, cell: str) -> bool:
@@ -163,25 +153,36 @@ def _joined(first: Listed, second: Listed) -> Listed:
 
 
 def _one_name(text: str) -> Listed:
-    text = _MARKS.sub("", text.strip())
-    if len(text) > _LONGEST_CELL:
-        return Listed(text)
+    text = _MARKS.sub("", text.strip()).rstrip(_PAUSES + "。")
+    if wrapped := _WRAPPED.fullmatch(text):
+        text = wrapped[1].strip()
     if qualified := _QUALIFIED.fullmatch(text):
         return _qualified(_one_name(qualified[1]), qualified[2].strip(), text)
-    if (stated := stated_names(text)) and looks_like_person(
-        own := text[: stated[0].cue].rstrip(_PAUSES)
-    ):
-        return Listed(own, note=text[stated[0].cue :])
+    for stated in stated_names(text)[:1]:
+        if looks_like_person(own := text[: stated.cue].rstrip(_PAUSES)):
+            return Listed(own, note=text[stated.cue :])
     for pattern in _TWO_SCRIPTS:
         if both := pattern.fullmatch(text):
             return _joined(_one_name(both["zh"]), _one_name(both["latin"]))
     if titled := _LATIN_HONORIFIC.fullmatch(text):
         return Listed(titled[2], sex=_SEXES.get(titled[1].lower(), ""))
-    if (titled := _HONORIFIC.fullmatch(text)) and looks_like_person(titled[1]):
-        is_post = titled[2] not in (*_SEXES, "同志")
-        return Listed(titled[1], note=titled[2] if is_post else "", sex=_SEXES.get(titled[2], ""))
+    return _without_titles(text)
+
+
+def _without_titles(text: str) -> Listed:
+    if (titled := _HONORIFIC.fullmatch(text)) and looks_like_person(
+        (own := _one_name(titled[1])).name
+    ):
+        post = titled[2] if re.fullmatch(_TITLES, titled[2]) else ""
+        return own._replace(note=_notes(own.note, post), sex=_SEXES.get(titled[2], own.sex))
+    if (titled := _TITLE_FIRST.fullmatch(text)) and has_common_surname(titled[2]):
+        return Listed(titled[2], note=titled[1])
+    if (described := _DESCRIBED.fullmatch(text)) and not is_organisation(text):
+        own = _one_name(described[1])
+        if looks_like_person(own.name):
+            return own._replace(note=_notes(own.note, described[2]))
     # A staff list tells namesakes apart as 张伟1 and 张伟2.
-    if text[-1:].isdigit() and looks_like_person(text[:-1]) and _is_persons_name(text[:-1]):
+    if text[-1:].isdigit() and has_common_surname(text[:-1].strip()):
         return Listed(text[:-1].strip())
     return Listed(text)
 
@@ -194,8 +195,12 @@ def _qualified(listed: Listed, note: str, whole: str) -> Listed:
         )
     if not CHINESE.search(listed.name) and (chinese := _chinese_names(note)):
         return _joined(Listed(chinese[0], tuple(chinese[1:])), listed)
-    is_name = _LATIN_NAME.fullmatch(note) or all(
-        _is_persons_name(each) and (len(each) > 2 or each[0] == listed.name[0])
+    if note.startswith("原") and is_organisation(note) and is_organisation(listed.name):
+        listed = listed._replace(aliases=(*listed.aliases, note[1:].lstrip("名称为：:")))
+    is_name = LATIN_NAME.fullmatch(note) or all(
+        looks_like_person(each)
+        and is_proper_noun(each)
+        and (each[2:] or each[0] == listed.name[:1])
         for each in note.split("、")
     )
     aliases = (*listed.aliases, *(split_aliases(note) if is_name else ()))
@@ -209,24 +214,11 @@ def _chinese_names(note: str) -> list[str]:
     names = [each for each in split_aliases(note) if CHINESE.search(each)]
     are_names = all(
         is_organisation(each)
-        or _is_proper_noun(each)
-        or (len(each) > 2 and _has_common_surname(each))
+        or is_proper_noun(each)
+        or (len(each) > 2 and has_common_surname(each))
         for each in names
     )
     return names if are_names and not stated_names(note) else []
-
-
-def _is_persons_name(text: str) -> bool:
-    """董事 and 黄冈 start with a surname too, but the dictionary knows them as something else."""
-    return looks_like_person(text) and not text.startswith("曾用") and _is_proper_noun(text)
-
-
-def _is_proper_noun(text: str) -> bool:
-    import rjieba  # Slow to load, and most lists never need it.
-
-    words = rjieba.tag(fold(text), False)
-    is_unknown = all(len(word) == 1 for word, _ in words)
-    return len(text) > 1 and ("·" in fold(text) or is_unknown or words[0][1][:2] in ("nr", "nz"))
 
 
 def _notes(*notes: str) -> str:

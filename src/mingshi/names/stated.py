@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from mingshi.names.shapes import ORGANISATION, SURNAME, names_someone
 from mingshi.records import Span
 from mingshi.text.fold import fold
 
@@ -23,11 +24,11 @@ class Stated(NamedTuple):
 
 
 _NAMES = (
-    "曾用名|曾用姓名|曾名|又名|亦名|别名|化名|笔名|艺名|原名|本名|真名|(?<!大)学名|初名|谱名|现名|全名|网名|"
+    "曾用名|曾用姓名|曾名|又名|亦名|别名|(?<!文)化名|笔名|艺名|原名|本名|真名|(?<!大)学名|初名|谱名|现名|全名|网名|"
     "法名|法号|改名|更名|易名|英文名|中文名|外文名|汉名|又称|亦称|也称|别称|原称|旧称|全称|简称|又译|"
-    "亦译|也译|又叫"
+    "亦译|也译|又叫|(?<=用)假名|旧名(?!义)|前称|又作|亦作|(?:身份证|护照|户籍)上?(?:姓名|名字|名)"
 )
-_NICKNAMES = "绰号|外号|诨名|诨号|花名|昵称|小名|乳名|小字|人称|世称"
+_NICKNAMES = "绰号|外号|诨名|诨号|花名|昵称|小名|乳名|小字|人称|世称|被叫[作做]|道上被?称"
 _COURTESY = "表字|别字|别号|自号|晚号|字|号"
 _ENGLISH = (
     r"\b(?:[afn]\.k\.a\.?|aka|fka|(?:also|formerly) known as|alias(?:es)?|"
@@ -36,28 +37,29 @@ _ENGLISH = (
 )
 _CUE = re.compile(
     rf"(?:(?P<name>{_NAMES})|(?P<nickname>{_NICKNAMES}))(?:[称字]?(?:[前后]?为|是|叫做|叫作|叫|作)|(?<![本原]名)有|[称字](?=:))?"
-    rf"|(?<![\w“])(?:又|一|初|原|改|后改|晚年)?(?P<courtesy>{_COURTESY})(?![称曰为])|{_ENGLISH}"
+    rf"|(?:(?<![\w“])|(?<=\b字\w\w)(?=号))(?:又|一|初|原|改|后改|晚年)?(?P<courtesy>{_COURTESY})(?![称曰为])|{_ENGLISH}"
 )
 # Scanning raw text for these is far quicker than folding it and trying every cue.
-_ANY_CUE = re.compile(r"[名字号號称稱译譯叫]|(?i:k\.?a|known as|alias|chinese)")
+_ANY_CUE = re.compile(r"[名字号號称稱译譯叫]|[又亦]作|(?i:k\.?a|known as|alias|chinese)")
 _NAME_FIRST = re.compile(
-    rf"[以用](?:“([^“”]{{2,20}})”|(\w{{2,5}}?))(?:为|作为|的|这个|这一)(?:{_NAMES}|{_NICKNAMES})"
+    r"[以用](?:“([^“”]{2,20})”|(\w{2,5}?))"
+    rf"(?:(?:为|作为|的|这个|这一)(?:{_NAMES}|{_NICKNAMES})|之名)"
 )
 _QUOTED = re.compile(r"[“‘\"']([^“”‘’\"'\n]{1,60})[”’\"']")
 _LATIN = re.compile(r"[A-Z][A-Za-z'’.-]*(?:,? [A-Z][A-Za-z'’.-]*){0,5}(?![A-Za-z0-9])")
-_BARE = re.compile(r"(?:[\w·]|\(\w{2,4}\)(?=\w*公司))+")
+_BARE = re.compile(r"(?:[\w·]|\(\w{2,4}\)(?=\w{0,30}公司)){1,40}")
 _LEAD_IN = re.compile(r" ?:? ?")
 _NEXT = re.compile(r" ?[、/] ?|[和或及](?=[“‘\"])|(?=[“‘\"])")
-_AFTER_NAME = re.compile(r"(?<=..)(?:等.*|的.*)")
-ORGANISATION = re.compile(
-    r"(?:公司|集团|企业|事务所|合作社|基金会|中心|"
-    r"大学|学院|学校|学堂|中学|医院|银行|研究[所院]|委员会|协会|[厂局])$"
+_AFTER_NAME = re.compile(
+    r"(?<=..)(?:[等的]|在(?=..)|号(?=..)|发表|写作|创作|出版(?!社|集团|有限)|连载|出道|登台|潜逃|外逃|藏匿|"
+    r"作案|从事|进行|参加|注册|开设|办理|活动|活跃|担任|出任|出生).*"
 )
 _NO_NAME = re.compile(
     r"不详|不祥|未知|暂无|没有|待[查考]|失[考载]|无考|[很众较甚]多|^无$|^[\d_]|^(?:本|该)?(?:公司|集团)$|"
-    r"^[之其为了在他她称赞]|某|之[父母王一]$|"
+    r"^[之其为了在他她称赞]|某|了|自己|之[父母王一]$|"
     r"[出来取源]自|^(?:出道|发表|写作|拍戏)"
 )
+_LONGEST_LIST = 300
 _LONGEST = {"name": 5, "nickname": 4, "courtesy": 4}
 
 _SENTENCE_ENDS = "。;!?\n"
@@ -67,16 +69,15 @@ _OWN_LEAD_IN = re.compile(
     r"以后|之后|后来|随后|开始|正式|起|时|早年|晚年|幼年|"
     r"原先|原来|常用|使用|用过|更改|[有用取]|江湖|圈内|其他|主要|本人|股票|证券)*"
 )
+# Only people have these, so other words may come first if they name nobody.
+_PERSONAL_CUE = re.compile(
+    "[以用]|曾用名|化名|假名|笔名|艺名|网名|绰号|外号|诨[名号]|改名|被叫|道上"
+)
 _SOMEONE_ELSE = re.compile(
     r"(?<!之)(?:父|母(?!校)|妻|兄|弟|姐|妹)|丈夫|夫人|配偶|儿子|女儿|[长次三幼独其生有养][子女]|哥哥|"
-    r"师从|师承|饰|扮演|"
+    r"同[伙案]|搭档|[朋好男女]友|手下|师从|师承|饰|扮演|"
     r"\b(?:wife|husband|spouse|son|daughter|father|mother|brother|sister|linked to)\b"
 )
-COMPOUND_SURNAMES = (
-    "欧阳|司马|诸葛|上官|司徒|东方|皇甫|尉迟|公孙|令狐|慕容|夏侯|长孙|宇文|端木|南宫|独孤|轩辕|闻人|"
-    "澹台|淳于|太史|申屠|钟离|司空|呼延|赫连|濮阳|完颜|耶律|拓跋|西门|鲜于"
-)
-SURNAME = re.compile(f"{COMPOUND_SURNAMES}|.")
 
 
 def stated_names(text: str) -> list[Stated]:
@@ -113,6 +114,7 @@ def _stated(text: str, folded: str) -> list[Stated]:
         Stated(text[slice(*span)], span, "name", match.start())
         for match in _NAME_FIRST.finditer(folded)
         for span in [match.span(1 if match[1] else 2)]
+        if not _NO_NAME.search(folded[slice(*span)])
     ]
     for cue in _CUE.finditer(folded):
         kind: Kind = "courtesy" if cue["courtesy"] else "nickname" if cue["nickname"] else "name"
@@ -127,7 +129,7 @@ def _stated(text: str, folded: str) -> list[Stated]:
 def _listed(text: str, folded: str, start: int, kind: Kind) -> Iterator[Span]:
     """Yield the names that follow a cue."""
     gap = _LEAD_IN.match(folded, start)
-    while gap:
+    while gap and gap.end() < start + _LONGEST_LIST:
         if name := _QUOTED.match(folded, gap.end()):
             yield name.span(1)
         elif (name := _LATIN.match(text, gap.end())) and not folded[name.end() :][:1].isalpha():
@@ -137,6 +139,8 @@ def _listed(text: str, folded: str, start: int, kind: Kind) -> Iterator[Span]:
             if not _could_be_name(written, kind):
                 return
             yield name.start(), name.start() + len(written)
+            if written != name[0]:
+                return
         else:
             return
         gap = _NEXT.match(folded, name.end())
@@ -155,6 +159,7 @@ def _is_subjects(stated: Stated, subject: str, folded: str) -> bool:
     """A relative, a work or an employer that the description names has other names too."""
     reach = folded[max(stated.cue - 200, 0) : stated.cue]
     sentence = reach[max(map(reach.rfind, _SENTENCE_ENDS)) + 1 :].rpartition(subject)[2]
+    sentence = sentence.rpartition("本人")[2]
     if _SOMEONE_ELSE.search(sentence):
         return False
     of_organisation = ORGANISATION.search(fold(stated.name)) or folded.startswith(
@@ -162,11 +167,20 @@ def _is_subjects(stated: Stated, subject: str, folded: str) -> bool:
     )
     if of_organisation and len(subject) < 4:
         return False
+    is_personal = bool(_PERSONAL_CUE.match(folded, stated.cue))
     if sentence.count("(") > sentence.count(")"):
         before, _, sentence = sentence.rpartition("(")
-        if before.strip():
+        if before.strip() and (not is_personal or _brings_in_another(before)):
             return False
     if folded[stated.cue].isascii():
         return True
     *earlier, clause = re.split("[,:、)]| (?!\\d)", sentence)
-    return bool(_OWN_LEAD_IN.fullmatch(clause)) and not (earlier and earlier[-1].endswith("》"))
+    if earlier and earlier[-1].endswith("》"):
+        return False
+    return bool(_OWN_LEAD_IN.fullmatch(clause)) or (is_personal and not _brings_in_another(clause))
+
+
+def _brings_in_another(words: str) -> bool:
+    clause = words.rpartition(",")[2].strip()
+    is_marked = clause.endswith(("》", "”")) or "·" in clause or ORGANISATION.search(clause)
+    return bool(is_marked or re.search("[与和同跟]", clause)) or names_someone(clause)

@@ -13,7 +13,7 @@ from mingshi.names.finding.hits import AFTER_A_NAME, Hit
 from mingshi.names.finding.pointers import TITLE, Surroundings
 from mingshi.names.finding.roll import Roll
 from mingshi.names.guesses import Kind
-from mingshi.names.stated import SURNAME
+from mingshi.names.shapes import SURNAME
 from mingshi.names.variants import surname_variants
 from mingshi.records import Span
 from mingshi.text.fold import CHINESE
