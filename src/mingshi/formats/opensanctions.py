@@ -11,7 +11,9 @@ from mingshi.formats.rows import as_text
 from mingshi.records import Entry
 from mingshi.text.fold import CHINESE
 
-_NAMED = {"Person", "LegalEntity", "Organization", "Company", "PublicBody", "Vessel", "Airplane"}
+_BEARERS = {"Person", "LegalEntity", "Organization", "Company", "PublicBody"}
+# These have names too, but are nothing that a text would call by one.
+_NOT_ENTRIES = {"Address", "Position", "CryptoWallet", "Security", "BankAccount", "Article"}
 _NAMES = ("name", "alias", "previousName", "abbreviation")
 _TEXTS = ("summary", "description", "biography", "notes")
 _COLUMNS = {
@@ -71,7 +73,7 @@ def is_entity(record: Mapping[str, Any]) -> bool:
 
 
 def is_simple_row(record: Mapping[str, Any]) -> bool:
-    return record.keys() >= _SIMPLE_HEADERS
+    return set(map(_plain_header, record)) >= _SIMPLE_HEADERS
 
 
 def entities(records: Iterable[Mapping[str, Any]]) -> Iterator[Entry]:
@@ -85,7 +87,8 @@ def entities(records: Iterable[Mapping[str, Any]]) -> Iterator[Entry]:
                 relations[owner].append(entity)
         else:
             captions[as_text(record.get("id"))] = _chinese_name(entity) or entity.caption
-        if entity.schema in _NAMED:
+        has_name = entity.schema in _BEARERS or "name" in entity.properties
+        if has_name and entity.schema not in _NOT_ENTRIES:
             named.append(record)
     for record in named:
         yield _entry(record, relations.get(as_text(record.get("id")), []), captions)
@@ -93,7 +96,7 @@ def entities(records: Iterable[Mapping[str, Any]]) -> Iterator[Entry]:
 
 def simple_rows(records: Iterable[Mapping[str, Any]]) -> Iterator[Entry]:
     for record in records:
-        row = {header: as_text(value).strip() for header, value in record.items()}
+        row = {_plain_header(header): as_text(value).strip() for header, value in record.items()}
         entry_id, kind, name = row.pop("id"), row.pop("schema"), row.pop("name")
         # A cell's values are themselves a line of CSV, with semicolons.
         facts = {
@@ -106,8 +109,12 @@ def simple_rows(records: Iterable[Mapping[str, Any]]) -> Iterator[Entry]:
         facts = {renamed.get(header, header): values for header, values in facts.items()}
         if kind == "Person":
             aliases = [alias for alias in aliases if not _is_part(alias, [name, *aliases])]
-        if kind in _NAMED:
+        if kind not in _NOT_ENTRIES:
             yield imported_entry(entry_id, [name, *aliases], "", kind, facts)
+
+
+def _plain_header(header: object) -> str:
+    return str(header).lower().replace(" ", "_")
 
 
 def _is_part(alias: str, names: list[str]) -> bool:

@@ -40,7 +40,10 @@ _CUE = re.compile(
     rf"|(?:(?<![\w“])|(?<=\b字\w\w)(?=号))(?:又|一|初|原|改|后改|晚年)?(?P<courtesy>{_COURTESY})(?![称曰为])|{_ENGLISH}"
 )
 # Scanning raw text for these is far quicker than folding it and trying every cue.
-_ANY_CUE = re.compile(r"[名字号號称稱译譯叫]|[又亦]作|(?i:k\.?a|known as|alias|chinese)")
+_ANY_CUE = re.compile(
+    r"[名字号號称稱译譯叫作kKaAcC](?:(?<=[字译譯叫])|(?<=名)(?<![著知]名)|(?<=[称稱])(?<![职職名]称)|"
+    r"(?<=[号號])(?<![\d证證编編件][号號])|(?<=[又亦]作)|(?i:(?<=k)(?:\.?a\b|nown as)|lias|hinese))"
+)
 _NAME_FIRST = re.compile(
     r"[以用](?:“([^“”]{2,20})”|(\w{2,5}?))"
     rf"(?:(?:为|作为|的|这个|这一)(?:{_NAMES}|{_NICKNAMES})|之名)"
