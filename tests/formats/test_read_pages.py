@@ -99,10 +99,14 @@ def test_a_short_web_page_loses_its_menus_and_keeps_its_headline(read):
         ('<div class="has-sidebar">顾南枝<a href=1>说</a></div><script>var a</script>', "顾南枝说"),
         ("<ruby>顾<rp>(<rt>gù</rt></ruby>南<!-- x -->枝", "顾南枝"),
         ("<table><tr><td>顾南枝<td>导演<tr><td>沈听澜</table>", "顾南枝\t导演\n沈听澜"),
+        (
+            '<ul class="related"><li><a href=1>顾南枝</a></ul><nav><a href=2>下页</a></nav>',
+            "顾南枝",
+        ),
         ("<form><pre>顾南枝\n导演</pre></form>", "顾南枝\n导演"),
         ("<div>" * 400 + "顾南枝", "顾南枝"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_web_page_keeps_all_its_text(read, markup, text):
     page = f"<html><title>公示_青澜网</title><body><article><h1>公示</h1><p>名单如下。</p>{markup}"

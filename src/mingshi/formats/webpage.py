@@ -14,14 +14,14 @@ from mingshi.formats.headers import Schema
 from mingshi.formats.rows import Row
 from mingshi.formats.source import BOM, Source
 
-_UNSEEN = ("script", "style", "template", "select", "svg", "rt", "rp")
+_UNSEEN = ("script", "noscript", "style", "template", "select", "svg", "rt", "rp")
 _BLOCKS = {
     *("p", "div", "br", "hr", "li", "ul", "ol", "dl", "dt", "dd", "table", "tr", "caption", "pre"),
     *("h1", "h2", "h3", "h4", "h5", "h6", "article", "section", "main", "aside", "nav", "header"),
     *("footer", "figure", "figcaption", "blockquote", "address", "center", "details", "summary"),
 }
 _FURNITURE = re.compile(
-    r"(?i)nav|menu|crumb|foot|header|sidebar|aside|related|recommend|share|"
+    r"(?i)nav|menu|crumb|foot(?!ball)|header|sidebar|aside|related|recommend|share|"
     r"(?:^|[\W_])(?:ads?|hot|rank)(?![a-z])"
 )
 _LINK_SHARE, _LONGEST_FOOTER = 0.5, 300
@@ -38,10 +38,10 @@ def read(source: Source, schema: Schema) -> Iterator[Row]:
     title = _title(page)
     _drop_furniture(page)
     lines = _lines(page)
-    if title in lines:
-        lines.remove(title)
     if html.strip() and not lines:
         raise MingshiError("no article was found in the page; save it as text")
+    if title in lines:
+        lines.remove(title)
     yield "", 0, {"title": title, "text": "\n".join(lines)}
 
 
@@ -129,15 +129,16 @@ def _one_line(element: Any) -> str:
 
 
 def _drop_furniture(page: Any) -> None:
-    """Drop a block only if it is marked as a menu or the like, and is mostly links as well."""
+    """Drop only what is marked as a menu or the like, is mostly links, and is in no article."""
     for block in list(page.iter("nav", "header", "footer", "aside", "div", "ul", "section")):
         marks = " ".join((block.tag, *(block.get(key, "") for key in ("class", "id", "role"))))
         if not _FURNITURE.search(marks):
             continue
+        if block.tag != "nav" and next(block.iterancestors("article"), None) is not None:
+            continue
         size = len(_one_line(block))
         linked = sum(len(_one_line(link)) for link in block.iter("a"))
-        is_inside = next(block.iterancestors("article", "main"), None) is not None
-        is_imprint = block.tag == "footer" and size < _LONGEST_FOOTER and not is_inside
+        is_imprint = block.tag == "footer" and size < _LONGEST_FOOTER
         if is_imprint or (linked > _LINK_SHARE * size and block.find(".//p") is None):
             block.clear(keep_tail=True)
 
