@@ -188,6 +188,12 @@ def test_excels_dates_and_long_numbers_keep_their_digits(read):
     ]
 
 
+def test_a_month_that_excel_keeps_as_a_day_is_a_month(read):
+    day = datetime.date(1965, 3, 1)
+    [entry] = read("a.xlsx", workbook([["姓名", "出生年月", "出生年月日"], ["顾南枝", day, day]]))
+    assert entry.description == "出生年月：1965-03；出生年月日：1965-03-01"
+
+
 @pytest.mark.filterwarnings("ignore:.*Sheet2 is left out")
 def test_what_is_left_out_and_could_hold_an_entry_is_a_problem(tmp_path):
     sheets = [["姓名"], ["顾南枝"]], [["每月更新"]], [["对象"], ["陈立舟"]]

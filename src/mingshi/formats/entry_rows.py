@@ -1,5 +1,6 @@
 """From one row of a table to its entries, and from several rows about one bearer to one entry."""
 
+import datetime
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -30,6 +31,7 @@ _OTHER_NAME = (
 _OTHER_NAMES = re.compile(rf"(?:(?:{_OTHER_NAME})[\d一二三四五]*[/、,或及和]?)+")
 _FIRM = "公司|企业|机构|单位|证券|股票"
 _FIRMS_NAME = re.compile(rf"(?:{_FIRM})(?:简称|全称|曾用名|英文名称?)|(?:证券|股票)名称")
+_MONTH_HEADER = re.compile(r"(?i)年\s*月(?!\s*日)|month")
 _SEX_HEADERS = {"性别", "sex", "gender"}
 # Excel keeps 15 digits of a number, and an identity number has 18.
 _KEPT_DIGITS, _SHORTEST_CUT = 15, 1e17
@@ -56,7 +58,7 @@ def row_entries(values: Mapping[str, Any], schema: Schema) -> tuple[list[Entry],
         elif role == "description" or (
             role == "firm's name" and not (bearers and is_organisation(bearers[0].name))
         ):
-            columns.append((str(header), value))
+            columns.append((str(header), _as_shown(values[header], str(header)) or value))
         else:
             names += split_aliases(value)
     if not bearers:
@@ -103,6 +105,12 @@ def _cell_text(value: Any) -> str:
     if isinstance(value, float) and value >= _SHORTEST_CUT and text.isdigit():
         return text[:_KEPT_DIGITS].ljust(len(text), "0")
     return text
+
+
+def _as_shown(value: Any, header: str) -> str:
+    """Excel keeps 1965年3月 as the first of March, a day that nobody typed."""
+    is_month = isinstance(value, datetime.date) and value.day == 1 and _MONTH_HEADER.search(header)
+    return f"{value.year}-{value.month:02}" if is_month else ""
 
 
 @lru_cache(maxsize=1024)

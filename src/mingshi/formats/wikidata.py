@@ -44,7 +44,7 @@ _LABELS = {
     "Q8646": "香港",
     "Q14773": "澳门",
 }
-_TIME = re.compile(r"([+-])0*(\d+)-(\d\d)-(\d\d)T")
+_TIME = re.compile(r"\+0*(\d+)-(\d\d)-(\d\d)T")
 _YEAR, _DAY = 9, 11
 
 
@@ -133,11 +133,11 @@ def _value(snak: Mapping[str, Any], labels: Mapping[str, str]) -> str:
 
 
 def _date(time: str, precision: int) -> str:
-    """A date known only to the year may still spell out 1 January."""
+    """A date known only to the year may still spell out 1 January. One BCE is left out."""
     parts = _TIME.match(time)
     if not parts or precision < _YEAR:
         return ""
-    sign, year, *rest = parts.groups()
-    if sign == "-" or len(year) < 4:
-        return f"{'公元前' if sign == '-' else ''}{year}年"
+    year, *rest = parts.groups()
+    if len(year) < 4:
+        return f"{year}年"
     return "-".join([year, *rest[: min(precision, _DAY) - _YEAR]]).replace("-00", "")
