@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 # spaCy's id for a name that is in no KB.
 NIL = "NIL"
 
+# On import, because unpickling a pipeline in a new process calls no constructor.
+Doc.set_extension("mingshi", default=None, force=True)
+
 
 class Component:
     """Makes each mention an entity with a `kb_id_`, and puts the rows in `doc._.mingshi`.
@@ -23,8 +26,6 @@ class Component:
 
     def __init__(self, linker: "Linker") -> None:
         self.linker = linker
-        if not Doc.has_extension("mingshi"):
-            Doc.set_extension("mingshi", default=None)
 
     def __call__(self, doc: Doc) -> Doc:
         links = self.linker.link(doc.text)

@@ -159,6 +159,18 @@ def test_a_store_is_no_document_and_no_output(run):
     assert len(run("link --store news/work.json").rows) == 1
 
 
+@pytest.mark.parametrize("error", [MemoryError(), RuntimeError("FAIL : std::bad_alloc")])
+def test_running_out_of_memory_is_one_line_and_keeps_the_last_result(run, monkeypatch, error):
+    def exhausted(*_, **__):
+        raise error
+
+    monkeypatch.setattr("mingshi.linker.Linker.link", exhausted)
+    write("hits.jsonl", "yesterday")
+    result = run("link news --kb kb.csv -o hits.jsonl")
+    assert (result.status, [line[:20] for line in result.err]) == (1, ["error: out of memory"])
+    assert Path("hits.jsonl").read_text(encoding="utf-8") == "yesterday"
+
+
 def test_an_html_report(run):
     assert run("link news --kb kb.csv -o report.html").status == 0
     assert "陈立舟" in Path("report.html").read_text(encoding="utf-8")

@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import sys
 
@@ -26,6 +27,18 @@ def test_spacy_finds_the_component_by_its_entry_point(tmp_path):
     kb.write_text(f"id,name,text\n{rows}", encoding="utf-8")
     command = [sys.executable, "-X", "utf8", "-c", PIPELINE, str(kb), str(tmp_path / "nlp")]
     assert subprocess.check_output(command, encoding="utf-8").strip() == "[('林小禾', 'PER', '02')]"
+
+
+def test_a_pickled_pipeline_runs_in_a_new_process():
+    nlp = spacy.blank("zh")
+    nlp.add_pipe("mingshi", config={"kb": [{"id": "02", "name": "林小禾", "text": "电影导演"}]})
+    script = (
+        "import pickle, sys\n"
+        "doc = pickle.load(sys.stdin.buffer)('电影导演林小禾的新片今日开机。')\n"
+        "print(doc._.mingshi[0]['label'])"
+    )
+    command = [sys.executable, "-c", script]
+    assert subprocess.check_output(command, input=pickle.dumps(nlp)).strip() == b"02"
 
 
 def test_the_component_splits_tokens_and_keeps_other_entities():

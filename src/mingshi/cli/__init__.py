@@ -1,6 +1,7 @@
 """The command line. Commands import what is heavy when they run, so that --help is quick."""
 
 import io
+import re
 import sys
 import warnings
 from typing import Annotated
@@ -18,6 +19,9 @@ from mingshi.cli.text import text
 from mingshi.cli.train import train
 from mingshi.errors import MingshiError, MingshiWarning
 from mingshi.parallel.blas import start_no_threads
+
+# What onnxruntime and the loader of native libraries say in place of a MemoryError.
+_NO_MEMORY = re.compile("bad.alloc|Failed to allocate memory|failed to map segment")
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -67,4 +71,9 @@ def main(arguments: list[str] | None = None) -> None:
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             say(f"error: {place}{error.strerror or error}")
+            sys.exit(1)
+        except Exception as error:
+            if not isinstance(error, MemoryError) and not _NO_MEMORY.search(str(error)):
+                raise
+            say("error: out of memory: use fewer --jobs, or link fewer documents in one run")
             sys.exit(1)
