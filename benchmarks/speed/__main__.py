@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import peer
-from benchmarks.speed import features, targets
+from benchmarks.speed import features, latin, targets
 from benchmarks.speed.session import HEADER, Session
 
 JOBS = {
@@ -16,6 +16,7 @@ JOBS = {
     "latency": targets.latency,
     "large-kb": targets.large_kb,
     "large-name": targets.large_name,
+    "romanised": latin.romanised,
     "growth": targets.growth,
     "commands": features.commands,
     "readers": features.readers,

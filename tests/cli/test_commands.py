@@ -48,13 +48,13 @@ def run(tmp_path, monkeypatch, capsys):
 
 
 def test_link_gives_json_lines_in_a_pipe_and_ends_with_counts(run):
-    write("kb.csv", KB + "04,Wang Gang,演员\n")
+    write("kb.csv", KB + "04,John Smith,演员\n")
     write("news/b.txt", "")
     result = run("link news --kb kb.csv")
     [row] = result.rows
     assert (result.status, row["doc"], row["label"], row["mentions"]) == (0, "a", "03", [[13, 16]])
     warning, counts = result.err
-    assert warning.startswith("warning: kb.csv: no Chinese name")
+    assert warning.startswith("warning: kb.csv: no Chinese or romanised name")
     assert counts.startswith("2 documents read, 1 empty, 0 skipped; 2 entries, 1 never matching")
 
 

@@ -119,9 +119,9 @@ def test_missing_values_of_a_data_frame_are_empty():
     assert entries_from_records(frame.to_dict("records")) == [Entry("1", "王刚")]
 
 
-def test_a_name_in_pinyin_is_warned_of():
-    rows = [{"name": "Wang Gang"}, {"name": "Li Ming", "aliases": "李明"}]
-    with pytest.warns(MingshiWarning, match=r"1 of 2 entries \(Wang Gang\)"):
+def test_a_name_that_is_neither_chinese_nor_romanised_is_warned_of():
+    rows = [{"name": "John Smith"}, {"name": "Wang Gang"}, {"name": "Tom", "aliases": "李明"}]
+    with pytest.warns(MingshiWarning, match=r"1 of 3 entries \(John Smith\)"):
         entries_from_records(rows)
 
 

@@ -21,6 +21,10 @@ _WADE_SYLLABLES = _table(
     " yu=yu,yuh jun=chun,jiun qun=chun,chiun xu=hsu,shiu,shyu xue=hsueh,shiue ze=tse,tze xi=hsi"
     " ru=ju,ru rui=jui,ruei,rui,ray"
 )
+# Left over from Gwoyeu Romatzyh, or by ear.
+_WADE_SYLLABLES |= _table(
+    "jiu=chiu,chiou,jeou zhe=che,je,jer zheng=cheng,jeng zhen=chen,jen jin=chin,gin"
+)
 _TONGYONG_INITIALS = _table("zh=jh q=c x=s")
 _TONGYONG_SYLLABLES = _table("wen=wun weng=wong feng=fong meng=mong peng=pong zi=zih ci=cih si=sih")
 
@@ -36,6 +40,7 @@ _CANTONESE_FINALS = _table(
 _CANTONESE_SYLLABLES = _table(
     "si=sze,si,see,shi,sz zi=chi,tsz,tze,tse,chee ci=chi,tsz,tze,chee jyu=yu,yue,yee,u ji=yi,yee,i"
 )
+_CANTONESE_SYLLABLES |= _table("waa=wa,wah,hwa,va wu=wu,woo,vu")
 
 
 def pinyin(syllable: str) -> set[str]:

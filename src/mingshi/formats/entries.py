@@ -18,6 +18,8 @@ from mingshi.formats.files import StrPath, find_files
 from mingshi.formats.headers import Schema
 from mingshi.formats.rows import Flaw, Loss, Row, locate
 from mingshi.formats.source import Source, plain_errors
+from mingshi.names.latin.in_characters import names_to_sound_out
+from mingshi.names.latin.readings import orders
 from mingshi.records import Entry
 from mingshi.text.fold import CHINESE
 
@@ -84,11 +86,13 @@ def entries_from_records(
 
 
 def never_matching(entries: Iterable[Entry]) -> list[Entry]:
-    """Return the entries with no Chinese spelling, such as a name in pinyin."""
+    """Return the entries with no name in Chinese, nor one that romanises a Chinese name."""
     return [
         entry
         for entry in entries
-        if not CHINESE.search(entry.name) and not any(map(CHINESE.search, entry.aliases))
+        if not CHINESE.search(entry.name)
+        and not any(map(CHINESE.search, entry.aliases))
+        and not any(map(orders, names_to_sound_out(entry)))
     ]
 
 
@@ -180,7 +184,7 @@ class _Collector:
         if foreign := never_matching(entries):
             examples = ", ".join(entry.name for entry in foreign[:3])
             _warn(
-                f"{label}: no Chinese name or alias in {len(foreign):,} of {len(entries):,} "
+                f"{label}: no Chinese or romanised name in {len(foreign):,} of {len(entries):,} "
                 f"entries ({examples}), so they never match a name written in Chinese"
             )
         return entries

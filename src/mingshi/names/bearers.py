@@ -29,7 +29,17 @@ def expected_bearers(key: str) -> float:
         return 1.0
     if len(key) not in _SHARE_BY_SIZE:
         return _LONG_NAME_BEARERS
-    surnames, given = lexicon()["surnames"], lexicon()["given"]
-    rarity = surnames.get(key[0], _RARE_CHARACTER)
-    rarity += sum(given.get(char, _RARE_CHARACTER) for char in key[1:])
-    return 2 + _PEOPLE * _SHARE_BY_SIZE[len(key)] * math.exp(-rarity)
+    return bearers_of(len(key), surname_share(key[0]) * math.prod(map(given_share, key[1:])))
+
+
+def bearers_of(size: int, share: float) -> float:
+    """Return how many people a share of all the names of two or three characters stands for."""
+    return 2 + _PEOPLE * _SHARE_BY_SIZE[size] * share
+
+
+def surname_share(surname: str) -> float:
+    return math.exp(-lexicon()["surnames"].get(surname, _RARE_CHARACTER))
+
+
+def given_share(char: str) -> float:
+    return math.exp(-lexicon()["given"].get(char, _RARE_CHARACTER))

@@ -11,6 +11,8 @@ class Kind(StrEnum):
     SPLIT = "split"  # 林市長志遠.
     PARTS = "parts"  # The first and the last of a foreign name.
     PART = "part"
+    SOUNDED = "sounded"  # 王建平, for a listed WANG Jianping.
+    ROMANISED = "romanised"  # Jianping Wang, for a listed 王建平 or WANG Jianping.
 
 
 _KINDS = frozenset(Kind)

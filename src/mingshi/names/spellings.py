@@ -32,6 +32,8 @@ _GUESSED = {
     Kind.SPLIT: Spelling(0, is_name=True),
     Kind.PARTS: Spelling(0, is_name=True),
     Kind.PART: Spelling(0, weak=True),
+    Kind.SOUNDED: Spelling(0),
+    Kind.ROMANISED: Spelling(0, is_name=True),
 }
 # A firm's listed short name is seldom another firm's too, unless it is very short.
 _SHORT_NAME_BEARERS = {2: 2.0, 3: 1.5}

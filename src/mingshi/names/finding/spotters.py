@@ -11,6 +11,8 @@ from mingshi.names.finding.masks import MaskSpotter
 from mingshi.names.finding.parts import PartSpotter, name_parts
 from mingshi.names.finding.roll import Roll
 from mingshi.names.institutions import ENDINGS, parse_institution
+from mingshi.names.latin.in_characters import CharacterSpotter, names_to_sound_out
+from mingshi.names.latin.in_letters import LetterSpotter
 from mingshi.names.registered import Firm, parse_firm
 from mingshi.records import Entry
 from mingshi.text.fold import name_key
@@ -40,12 +42,15 @@ def spotters(listed: Mapping[str, str], entries: Sequence[Entry]) -> list[Spotte
         if not name.isalpha() and name_parts(name) and not parse_firm(name_key(name))
     ]
     codes = CodeSpotter(others)
+    romanised = [name for entry in others for name in names_to_sound_out(entry)]
     chosen = [
         FirmSpotter(firms, _short_names(others, firms)) if firms else None,
         InstitutionSpotter(institutions) if institutions else None,
         DefinitionSpotter() if firms or institutions else None,
         codes if codes.owners else None,
         PartSpotter(in_parts) if in_parts else None,
+        CharacterSpotter(romanised) if romanised else None,
+        LetterSpotter(listed) if len(listed) > len(firms) else None,
         MaskSpotter(listed, Roll(entries)) if len(listed) > len(firms) else None,
     ]
     return [spotter for spotter in chosen if spotter]
