@@ -1,5 +1,6 @@
 """Find the Chinese names that a list in Latin letters may mean: 王建平 for WANG, Jianping."""
 
+import math
 import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
@@ -22,9 +23,9 @@ from mingshi.text.fold import CHINESE, Codes, name_key, to_codes
 
 # The log-odds below which a string is passed over, by its size. Fewer long ones fit by accident.
 _LEAST_ODDS = np.array([0, 0, -4.0, -5.0])
-# Below these log-odds the network looks too, and a string that it all but rules out is dropped.
+# Below these log-odds, by the size of the given name, the network looks too.
 _SURE_ODDS = {1: 9.0, 2: 3.0}
-_LEAST_CHANCE, _REACH, _PLACES_READ = 0.05, 12, 3
+_LEAST_JOINT_ODDS, _REACH, _PLACES_READ = 0.04, 12, 3
 _LONGEST_NAME, _SPANS_AT_ONCE = 4, 32
 _NO_PERSON = re.compile(
     r"(?i)org|compan|corp|firm|legal|body|vessel|ship|air|place|公司|企业|机构|组织"
@@ -89,12 +90,12 @@ class CharacterSpotter:
         for surname, given, odds, start in self._likely_names(folded, codes):
             places.setdefault((surname, given), []).append((odds, start))
         meant = {s + g: names for s, g in places if (names := self._meant_by(s, g))}
-        doubts = [
-            (start, start + len(surname + given))
+        doubts = {
+            (start, start + len(surname + given)): odds
             for (surname, given), found in places.items()
             if surname + given in meant and max(found)[0] < _SURE_ODDS[len(given)]
-            for _, start in sorted(found)[-_PLACES_READ:]
-        ]
+            for odds, start in sorted(found)[-_PLACES_READ:]
+        }
         for string in _not_names(folded, codes, doubts):
             del meant[string]
         return [*hits, *(hit for each in meant for hit in _hits(each, meant[each], folded))]
@@ -134,15 +135,16 @@ def _spellings(given: str) -> set[str]:
     }
 
 
-def _not_names(folded: str, codes: Codes, spans: list[Span]) -> set[str]:
+def _not_names(folded: str, codes: Codes, odds: dict[Span, float]) -> set[str]:
     """Return the strings that are surely no person's name in any of their places."""
     ruled_out: set[str] = set()
     kept: set[str] = set()
-    for batch in batched(sorted(spans), _SPANS_AT_ONCE):
+    for batch in batched(sorted(odds), _SPANS_AT_ONCE):
         excerpt = Excerpt.around(codes, [(start - _REACH, end + _REACH) for start, end in batch])
         chances = network.read(excerpt.codes, excerpt.locate(batch)).uses[:, Use.PERSON]
         for (start, end), chance in zip(batch, chances.tolist(), strict=True):
-            (ruled_out if chance < _LEAST_CHANCE else kept).add(folded[start:end])
+            together = chance / (1.001 - chance) * math.exp(min(odds[start, end], 0))
+            (ruled_out if together < _LEAST_JOINT_ODDS else kept).add(folded[start:end])
     return ruled_out - kept
 
 
