@@ -44,7 +44,7 @@ def features(codes: Codes, starts: Keys, sizes: Keys) -> Keys:
     lasts = np.array(
         [end, start + 2, end, start + 1, end + 1, start, end + 2, start + 1, end + 2, end + 1]
     )
-    common = commonness(span_keys(padded, firsts, lasts)).astype(np.int64) // 2
+    common = commonness(span_keys(padded.astype(np.uint32), firsts, lasts)).astype(np.int64) // 2
     whole, opening, closing, cut_before, cut_after, word_before, word_after = common[:7]
     pairs = (
         (far, before),
