@@ -27,6 +27,9 @@ def to_polars(links: Iterable[Link]) -> Any:
         "evidence": polars.List(
             polars.Struct({"text": text, "span": span, "weight": polars.Float64})
         ),
+        "facts": polars.List(
+            polars.Struct(dict.fromkeys(("field", "level", "entry", "text"), text) | {"span": span})
+        ),
         "candidates": polars.List(polars.Struct({"label": text, "probability": polars.Float64})),
     }
     return polars.DataFrame(_columns(links), schema_overrides=types, strict=False)

@@ -20,7 +20,8 @@ def test_rows_come_back_as_the_linker_gives_them(store, path):
         Document("医生林小禾\ud800出诊。", "a\0b", "标题", "2024-05-01", {"url": "x", "n": [1]}),
         Document("律师林小禾。", "c"),
     ]
-    expected = Linker(KB, engine=ToyEngine()).link(docs)
+    links = zip(Linker(KB, engine=ToyEngine()).link(docs), ("01", "林小禾/Out_01"), strict=True)
+    expected = [replace(link, entity=entity) for link, entity in links]
     assert store.add(docs) == expected
     assert Store(path, create=False).links() == expected
 
@@ -125,7 +126,7 @@ def test_options_are_remembered(path):
 def test_any_order_of_batches_ends_as_one_run_does(store, seed):
     rng = random.Random(seed)
     docs = [
-        Document("".join(rng.sample(TRADES, rng.choice([0, 1, 1, 1, 2]))) + "林小禾。", f"d{n}")
+        Document("".join(rng.sample(TRADES, rng.choice([0, 1, 1, 1, 2]))) + f"林小禾{n}", f"{n}")
         for n in range(25)
     ]
     rng.shuffle(docs)

@@ -2,16 +2,12 @@ import random
 from dataclasses import replace
 
 import pytest
-from toy_engine import DIRECTOR, DOCTOR, KB, TRADES, ToyEngine, documents, labels
+from toy_engine import DOCTOR, KB, TRADES, ToyEngine, documents, labels
 
 from mingshi import Document, Entry, KnowledgeBase, MingshiError, MingshiWarning
 from mingshi.store import Store
 
 NAME = "林小禾"
-ARTICLE = (
-    "林小禾昨天出席了新馆的开幕式。新馆位于河东区，建筑面积两万平方米，历时三年建成。"
-    "馆内设有六个展厅和一座小剧场，下月起向公众免费开放，预计每年接待观众五十万人次。"
-)
 
 
 def test_a_decision_wins_is_recorded_and_can_be_undone(store):
@@ -57,31 +53,6 @@ def test_a_decision_on_what_is_not_there_is_refused(store, ruling):
         store.decide(*ruling)
 
 
-@pytest.mark.parametrize(
-    ("entries", "label"),
-    [
-        ([replace(DOCTOR, id="02"), replace(DIRECTOR, id="01")], "02"),
-        ([replace(DOCTOR, text="儿科医生，住在南城"), DIRECTOR], "01"),
-        ([replace(DOCTOR, aliases=("禾苗",), columns=(("单位", "市医院"),))], "01"),
-    ],
-)
-def test_a_decision_follows_its_person(store, entries, label):
-    store.add(documents(a="林小禾。"))
-    store.decide("a", NAME, "entity", "01")
-    store.add(kb=KnowledgeBase(entries))
-    assert labels(store.links()) == {"a": label}
-
-
-@pytest.mark.parametrize("entries", [[DIRECTOR], [Entry("01", NAME, "司机"), DIRECTOR]])
-def test_a_decision_is_retired_and_restored_with_its_entry(store, entries):
-    store.add(documents(a="林小禾。"))
-    store.decide("a", NAME, "entity", "01")
-    with pytest.warns(MingshiWarning, match="retired"):
-        (link,) = store.add(kb=KnowledgeBase(entries))
-    assert (link.kind, link.review) == ("out", True)
-    assert labels(store.add(kb=KB)) == {"a": "01"}
-
-
 def test_a_join_and_its_undoing_keep_the_labels(store):
     before = store.add(documents(a="律师林小禾。", b="画家林小禾。", c="画家林小禾办展。"))
     action = store.join((NAME, "Out_02"), (NAME, "Out_01"))
@@ -117,30 +88,6 @@ def test_a_promoted_entry_stays_until_a_kb_that_listed_it_drops_it(store):
     assert store.add(kb=store.kb) == []
     with pytest.warns(MingshiWarning):
         assert labels(store.add(kb=KB)) == {"a": "Out_01", "b": "Out_01"}
-
-
-def test_reprints_are_asked_once_even_when_they_come_later(store):
-    other = "林小禾昨天出席了新馆的开幕式。随后前往码头，察看了防汛物资的储备情况。"
-    store.add(documents(a=ARTICLE, b=f"【转载】{ARTICLE}来源：晚报", c=other))
-    with store.view() as view:
-        assert (view.waiting(), view.case("a", NAME).reprints) == (2, 1)
-    store.decide("b", NAME, "entity", "02")
-    store.add([Document(ARTICLE.replace("馆", "館"), "d", title="林小禾现身")])
-    assert [link.label for link in store.links()] == ["02", "02", "Out_03", "02"]
-    store.decide("a", NAME, "other")
-    assert [link.label for link in store.links()][:2] == ["Other", "02"]
-
-
-def test_a_form_letter_about_another_person_is_no_reprint(store):
-    store.add(documents(a=f"{ARTICLE}林小禾来自甲校。", b=f"{ARTICLE}林小禾来自乙校。"))
-    store.decide("a", NAME, "entity", "01")
-    assert store.links()[1].review
-
-
-def test_a_short_text_under_another_title_is_no_reprint(store):
-    store.add(Document("林小禾出席会议。", title=title) for title in ("甲校新闻", "乙厂简报"))
-    with store.view() as view:
-        assert view.waiting() == 2
 
 
 def test_two_bearers_in_one_document_are_decided_apart(path):
@@ -184,3 +131,205 @@ def test_any_decision_wins_and_undoing_all_restores_the_grouping(store, seed):
     after = labels(store.links())
     pairs = {(before[doc], label) for doc, label in after.items()}
     assert len(pairs) == len(set(before.values())) == len(set(after.values()))
+
+
+class Doubtful(ToyEngine):
+    """Asks about every Out row, unless a row with its trade was decided."""
+
+    def resolve(self, profiles, entries, decisions):
+        decided = {each.doc for each in decisions}
+        settled = {trade for each in profiles if each.doc in decided for trade in each.clues}
+        links = super().resolve(profiles, entries, decisions)
+        return [replace(k, review=k.kind == "out" and k.description not in settled) for k in links]
+
+
+def test_parting_a_row_from_its_cluster_changes_no_other_row(path):
+    store = Store(path, engine=Doubtful())
+    before = store.add(documents(a="律师林小禾。", b="律师林小禾到庭。", c="律师林小禾出差。"), KB)
+    store.decide("c", NAME, "out", who="甲")
+    *others, decided = store.links()
+    assert others == before[:2]
+    assert (decided.label, decided.probability, decided.decided_by) == ("Out_02", 1, "甲")
+
+
+def test_putting_a_row_in_a_cluster_decides_no_row_of_that_cluster(path):
+    store = Store(path, engine=Doubtful())
+    first, _ = store.add(documents(a="律师林小禾。", b="林小禾来了。"), KB)
+    store.decide("b", NAME, "out", "Out_01")
+    assert [(link.label, link.probability) for link in store.links()] == [
+        ("Out_01", first.probability),
+        ("Out_01", 1),
+    ]
+    assert store.links()[0].review
+
+
+def test_the_engine_is_never_as_sure_as_a_person(path):
+    class Certain(ToyEngine):
+        def resolve(self, *given):
+            return [replace(link, probability=1.0) for link in super().resolve(*given)]
+
+    (link,) = Store(path, engine=Certain()).add(documents(a="医生林小禾。"), KB)
+    assert (link.probability, link.decided_by) == (0.9999, "")
+
+
+def test_rows_that_an_added_entry_draws_from_another_cluster_are_marked_and_listed(store):
+    store.add(documents(a="律师林小禾。", b="画家林小禾。", c="厨师林小禾。"))
+    action = store.promote(NAME, "Out_01", "律师，业余是画家")
+    store.add(documents(d="厨师林小禾掌勺。"))
+    assert [(link.label, link.review) for link in store.links()] == [
+        ("NEW-001", False),
+        ("NEW-001", True),
+        ("Out_03", False),
+        ("Out_03", False),
+    ]
+    with store.view() as view:
+        assert [link.doc for link in view.moved(action)] == ["b"]
+        assert view.next_case().earlier["number"] == action
+    store.undo(action)
+    assert [(link.label, link.review) for link in store.links()][:2] == [
+        ("Out_01", False),
+        ("Out_02", False),
+    ]
+
+
+def test_a_namesake_keeps_its_name_when_a_join_across_names_is_added(store):
+    texts = documents(a="律师孙远。", b="画家孙山樵。", c="厨师孙山樵。")
+    stranger = store.add(texts, names=["孙远", "孙山樵"])[2]
+    store.join(("孙山樵", "Out_01"), ("孙远", "Out_01"))
+    assert [link.entity for link in store.links()] == ["孙远/Out_01"] * 2 + ["孙山樵/Out_02"]
+    store.promote("孙远", "Out_01")
+    for _ in range(2):
+        assert [link.entity for link in store.links()[:2]] == ["NEW-001"] * 2
+        assert store.links()[2] == stranger
+        store.add(kb=store.kb)
+
+
+def test_a_store_made_from_an_exported_kb_gives_a_fresh_id(store, tmp_path, engine):
+    store.add(documents(a="律师林小禾。"))
+    store.promote(NAME, "Out_01")
+    second = Store(tmp_path / "second.db", engine=engine)
+    second.add(documents(b="画家林小禾。"), store.kb)
+    second.promote(NAME, "Out_01")
+    assert [entry.id for entry in second.kb] == ["01", "02", "NEW-001", "NEW-002"]
+
+
+def test_an_added_entry_can_be_edited_and_a_listed_one_cannot(store):
+    store.add(documents(a="律师林小禾。", b="律师何清。"))
+    store.promote(NAME, "Out_01")
+    added = store.kb.entries[-1]
+    action = store.edit(NAME, added.id, "南城的律师", new_name="何清")
+    assert store.kb.entries[-1] == Entry(added.id, "何清", "南城的律师", (NAME,))
+    assert [(link.entity, link.probability) for link in store.links()] == [
+        (added.id, 1),
+        (added.id, 0.9),
+    ]
+    store.undo(action)
+    assert (store.kb.entries[-1], labels(store.links())) == (added, {"a": added.id})
+    with pytest.raises(MingshiError, match="KB's file"):
+        store.edit(NAME, "01", "司机")
+
+
+@pytest.mark.parametrize("name", [NAME, "孙远"])
+def test_a_cluster_can_be_joined_to_an_entry_of_any_name(store, name):
+    texts = documents(a=f"律师{name}。", b=f"律师{name}到庭。", c=f"厨师{name}。")
+    before = store.add(texts, names=[name])
+    action = store.join((name, "Out_01"), (NAME, "02"))
+    assert [(link.entity, link.probability) for link in store.links()[:2]] == [("02", 1)] * 2
+    assert store.links()[2] == before[2]
+    store.undo(action)
+    assert store.links() == before
+
+
+def test_a_cluster_that_grew_since_it_was_read_is_not_decided(store):
+    store.add(documents(a="律师林小禾。", b="律师林小禾到庭。"))
+    with pytest.raises(MingshiError, match="changed"):
+        store.promote(NAME, "Out_01", size=1)
+
+
+def test_ids_that_count_within_a_name_get_the_name_as_their_entity(store):
+    store.add(documents(a="医生林小禾。"))
+    store.add(documents(b="律师何清。"), KnowledgeBase([DOCTOR, Entry("01", "何清", "律师")]))
+    assert [link.entity for link in store.links()] == ["林小禾/01", "何清/01"]
+
+
+def test_a_label_does_not_pass_to_someone_who_only_strayed_into_its_cluster(path):
+    class Scripted(ToyEngine):
+        def resolve(self, profiles, entries, decisions):
+            return [
+                each.link("entity", "01", 0.9) if key is None else each.link("out", key, 0.9)
+                for each in profiles
+                for key in [self.keys[each.doc]]
+            ]
+
+    store = Store(path, engine=(engine := Scripted()))
+    for engine.keys in ({"a": "x"}, {"a": "x", "b": "x"}, {"a": None, "b": "y", "c": "y"}):
+        doc = max(engine.keys)
+        store.add([Document(f"林小禾{doc}", doc)], KB)
+    assert labels(store.links()) == {"a": "01", "b": "Out_02", "c": "Out_02"}
+
+
+def test_a_decision_does_not_pass_to_another_bearer_when_they_are_counted_anew(path):
+    class EachMention(ToyEngine):
+        step = 1
+
+        def resolve(self, *given):
+            return [
+                replace(link, bearer=number, mentions=(span,), review=False)
+                for link in super().resolve(*given)
+                for number, span in enumerate(link.mentions[:: self.step])
+            ]
+
+    store = Store(path, engine=(engine := EachMention()))
+    store.add(documents(a="林小禾见了林小禾和林小禾。"), KB)
+    store.decide("a", NAME, "entity", "02", bearer=2)
+    assert [link.probability == 1 for link in store.links()] == [False, False, True]
+    engine.step = -1
+    store.add(documents(b="医生林小禾。"))
+    assert [(link.kind, link.review) for link in store.links()[:3]] == [("out", True)] * 3
+
+
+def test_a_large_name_is_decided_at_once_and_follows_afterwards(store, engine, monkeypatch):
+    monkeypatch.setattr("mingshi.store.store.RESOLVED_AT_ONCE", 2)
+    store.add(documents(a="律师林小禾。", b="画家林小禾。", c="画家林小禾办展。"))
+    engine.resolved.clear()
+    store.decide("b", NAME, "out", "Out_01")
+    with store.view() as view:
+        assert [view.case(doc, NAME).link.label for doc in "bc"] == ["Out_01", "Out_02"]
+        assert view.is_behind(NAME) and not engine.resolved
+    assert set(labels(store.links()).values()) == {"Out_01"}
+
+
+def test_a_decision_made_while_a_name_catches_up_is_not_overwritten(store, path, monkeypatch):
+    class Interrupted(ToyEngine):
+        def resolve(self, *given):
+            if not self.resolved:
+                store.undo(first)
+                store.decide("b", NAME, "entity", "02")
+            elif len(self.resolved) == 1:
+                with store.view() as view:
+                    between.extend(view.case(doc, NAME).link for doc in "ab")
+            return super().resolve(*given)
+
+    monkeypatch.setattr("mingshi.store.store.RESOLVED_AT_ONCE", 0)
+    store.add(documents(a="医生林小禾。", b="画家林小禾。"))
+    first, between = store.decide("a", NAME, "other"), []
+    after = Store(path, engine=Interrupted()).links()
+    for links in (between, after):
+        assert [(link.label, link.probability) for link in links] == [("01", 0.9), ("02", 1)]
+
+
+def test_the_record_says_what_still_holds(store):
+    store.add(documents(a="林小禾。", b="林小禾来了。", c="林小禾走了。", d="林小禾。 "))
+    store.decide("a", NAME, "other")
+    latest = store.decide("a", NAME, "entity", "01")
+    store.decide("b", NAME, "entity", "02")
+    store.undo(store.decide("c", NAME, "other"))
+    with pytest.warns(MingshiWarning):
+        store.add(kb=KnowledgeBase([DOCTOR]))
+    with store.view() as view:
+        statuses = [action["status"] for action in view.actions()]
+        assert statuses == ["undone", "lapsed", "holds", "overridden"]
+        assert view.action(3)["meaning"] == "林小禾：导演"
+        assert [row.overridden_by for row in view.covered(1)] == [latest]
+        covered = [(row.document.id, row.reprint) for row in view.covered(latest)]
+        assert covered == [("a", False), ("d", True)]

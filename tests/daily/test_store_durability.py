@@ -1,5 +1,8 @@
+import json
+import os
 import random
 import sqlite3
+import stat
 import subprocess
 import sys
 import time
@@ -10,6 +13,7 @@ import pytest
 from toy_engine import KB, documents, labels
 
 from mingshi import Document, MingshiError
+from mingshi.cli import main
 from mingshi.store import Store
 
 # Adds batches of three, decides one of each, and prints what was acknowledged.
@@ -61,7 +65,8 @@ def test_processes_that_create_and_write_at_once_lose_nothing(path):
 def test_the_server_and_another_process_write_at_once_and_lose_nothing(client, store, path):
     decided = [link.doc for link in store.add(f"林小禾{n}" for n in range(30))]
     with store.view() as view:
-        form = {"name": "林小禾", "choice": '["entity", "01"]', "revision": view.revision}
+        form = {"name": "林小禾", "choice": '["entity", "01"]'}
+        form["revision"] = view.case(decided[0], "林小禾").revision
     with start_writer(path, "p", 15) as writer:
         acknowledged = [writer.stdout.readline().strip()]
         for doc in decided:
@@ -110,7 +115,7 @@ def run_sql(path, statement):
         (lambda path: path.write_bytes(b"id,name\n" * 50), "not a mingshi store"),
         (lambda path: path.write_bytes(b"x"), "not a mingshi store"),
         (lambda path: run_sql(path, "CREATE TABLE t (x)"), "not a mingshi store"),
-        (lambda path: Store(path) and run_sql(path, "PRAGMA user_version = 2"), "newer"),
+        (lambda path: Store(path) and run_sql(path, "PRAGMA user_version = 99"), "newer"),
     ],
 )
 def test_other_files_are_refused_and_left_untouched(path, make, cause):
@@ -126,3 +131,47 @@ def test_a_missing_store_is_not_made_by_reading(path):
     with pytest.raises(MingshiError, match="no such store"):
         Store(path, create=False)
     assert not path.exists()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs permission bits")
+def test_a_store_and_its_log_are_for_their_owner_only(store, path):
+    with store.view():
+        modes = [stat.S_IMODE(file.stat().st_mode) for file in path.parent.iterdir()]
+    assert modes == [0o600] * 3
+
+
+def test_an_old_sqlite_is_named_as_the_cause(path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    with pytest.raises(MingshiError, match=r"needs SQLite 3\.35"):
+        Store(path)
+    assert not path.exists()
+
+
+def test_rows_whose_writing_failed_come_with_the_next_run(tmp_path, monkeypatch):
+    def link(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main(["link", *arguments, "--store", "work.db", "-o", "hits.jsonl"])
+        return stop.value.code
+
+    def hits():
+        lines = Path("hits.jsonl").read_text(encoding="utf-8").splitlines()
+        return [(row["doc"], row["name"]) for row in map(json.loads, lines)]
+
+    def no_space(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.chdir(tmp_path)
+    files = {
+        "monday.txt": "导演何清远的新片今天开机。",
+        "tuesday.txt": "今天有雨。",
+        "old.csv": "name,text\n林小禾,医生\n",
+        "new.csv": "name,text\n林小禾,医生\n何清远,导演\n",
+    }
+    for name, text in files.items():
+        Path(name).write_text(text, encoding="utf-8")
+    assert (link("monday.txt", "--kb", "old.csv"), hits()) == (0, [])
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", no_space)
+        assert link("tuesday.txt", "--kb", "new.csv") == 1
+    assert (link("tuesday.txt", "--kb", "new.csv"), hits()) == (0, [("monday", "何清远")])
+    assert (link("tuesday.txt"), hits()) == (0, [])

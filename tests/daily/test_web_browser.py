@@ -1,14 +1,18 @@
-"""The real command, in a real browser."""
+"""The pages in a real browser: from the real command, and with an engine that is predictable."""
 
 import re
 import subprocess
 import sys
+import threading
 
 import pytest
+import uvicorn
 from playwright.sync_api import expect
 
 from mingshi import Document, Entry, KnowledgeBase
 from mingshi.store import Store
+from mingshi.web.app import create_app
+from mingshi.web.server import listen
 
 KB = KnowledgeBase(
     [
@@ -43,10 +47,10 @@ def test_one_key_decides_and_one_undoes(browser, served, page):
     store, address = served
     before = store.links()
     page.goto(f"{address}/review?only=何清远")
-    expect(page.locator("mark.mention")).to_have_text("何清远")
+    expect(page.locator(".text .mention")).to_have_text("何清远")
     page.get_by_label("判定人").fill("小周")
-    page.get_by_label("备注").press_sequentially("x1\n")
     page.keyboard.press("Escape")
+    page.keyboard.type("mx1\n")
     page.keyboard.press("1")
     expect(page.get_by_text("没有待复核的结果了")).to_be_visible()
     assert store.links()[1].label == "03"
@@ -63,3 +67,111 @@ def test_pasted_text_is_linked(browser, served, page):
     page.locator("textarea").fill(FILM)
     page.get_by_role("button", name="识别").click()
     expect(page.locator(".badge.entity")).to_have_text("02")
+
+
+@pytest.fixture
+def site(store, page):
+    """A queue of long articles about a name with many long entries, on a small laptop."""
+    entries = [
+        Entry(f"0{n}", "林小禾", f"第{n}位" + "很长的简历。" * 60 + "末尾") for n in range(9)
+    ]
+    texts = [f"林小禾{n}号。" + "很长的正文。\n" * 200 for n in range(5)]
+    store.add(texts, KnowledgeBase(entries))
+    listener, address = listen("127.0.0.1", 0)
+    server = uvicorn.Server(uvicorn.Config(create_app(store), log_level="warning"))
+    thread = threading.Thread(target=server.run, args=([listener],))
+    thread.start()
+    page.set_viewport_size({"width": 1366, "height": 657})
+    page.goto(f"{address}/review")
+    yield address
+    server.should_exit = True
+    thread.join()
+
+
+def decided(store):
+    with store.view() as view:
+        return [action["verb"] for action in view.actions()]
+
+
+def saved(page):
+    expect(page.get_by_role("status")).to_contain_text("已保存")
+    page.wait_for_load_state()
+
+
+def test_the_choices_the_note_and_undo_fit_a_small_screen(site, page):
+    page.keyboard.press("x")
+    saved(page)
+    for key in "123456NXSMU":
+        expect(page.locator(f'[data-key="{key}"]')).to_be_in_viewport(ratio=0.99)
+    assert page.evaluate("document.documentElement.scrollHeight") == 657
+
+
+def test_a_key_shows_entries_whole_and_another_the_article(site, page, store):
+    about = page.locator(".about").first
+    cut = "about => about.scrollHeight > about.clientHeight"
+    assert about.evaluate(cut)
+    page.keyboard.press("e")
+    assert not about.evaluate(cut)
+    expect(page.locator('[data-key="N"]')).to_be_in_viewport(ratio=0.99)
+    page.keyboard.press("a")
+    page.wait_for_url("**/document?*")
+    page.keyboard.type("nx1b")
+    expect(page.get_by_text("文中指的是谁")).to_be_visible()
+    assert decided(store) == []
+
+
+def test_keys_work_while_an_input_method_is_on(site, page, store):
+    press = {"key": "Process", "code": "KeyX", "keyCode": 229, "bubbles": True}
+    page.locator("body").dispatch_event("keydown", press)
+    saved(page)
+    assert decided(store) == ["other"]
+
+
+@pytest.mark.parametrize("press", ["key", "click"])
+def test_a_repeated_press_does_not_decide_the_next_row_unread(site, page, store, press):
+    box = page.locator('[data-key="X"]').bounding_box()
+
+    def no_name():
+        if press == "key":
+            page.keyboard.press("x")
+        else:
+            page.mouse.click(box["x"] + 30, box["y"] + 12)
+
+    page.clock.set_fixed_time(1000)
+    no_name()
+    saved(page)
+    no_name()
+    page.keyboard.press("s")
+    expect(page.get_by_role("status")).to_contain_text("上一次判定")
+    page.wait_for_load_state()
+    assert decided(store) == ["other"]
+    page.clock.set_fixed_time(1002)
+    no_name()
+    saved(page)
+    assert decided(store) == ["other"] * 2
+
+
+def test_a_long_note_does_not_squeeze_the_record(site, page, store):
+    store.decide(
+        store.links()[0].doc, "林小禾", "entity", "01", who="小周", note="很长的备注" * 2000
+    )
+    page.goto(f"{site}/decisions")
+    cells = [cell.bounding_box() for cell in page.locator("td").all()]
+    assert min(cell["width"] for cell in cells) > 100
+    assert max(cell["height"] for cell in cells) < 200
+
+
+def test_a_cluster_becomes_an_entry_that_can_be_renamed(site, page, store):
+    page.goto(f"{site}/name?name=林小禾")
+    page.get_by_role("link", name="合并，或加入知识库").first.click()
+    page.locator("summary", has_text="加入知识库").click()
+    page.get_by_label("描述").fill("南城的律师")
+    page.get_by_role("button", name="加入知识库").dblclick()
+    saved(page)
+    page.get_by_role("link", name="NEW-001").click()
+    page.get_by_text("修改名字或描述").click()
+    page.get_by_label("名字").fill("林晓禾")
+    page.get_by_role("button", name="保存").click()
+    expect(page.locator("h1")).to_have_text("林晓禾")
+    assert store.kb.entries[-1] == Entry("NEW-001", "林晓禾", "南城的律师", ("林小禾",))
+    assert decided(store) == ["edit", "promote"]

@@ -93,8 +93,11 @@ def link(
     if store and not docs:
         tally = Tally()
         entries = options.read_kb(kb, encoding, kb_columns, tally)
-        links = _whole_store(store, entries, given, jobs or 1)
-        write_links(links, output, format)
+        kept = mingshi.Store(store, create=entries is not None)
+        if entries is not None or given:
+            kept.add(kb=entries, jobs=jobs or 1, acknowledge=False, **given)
+        write_links(links := kept.links(), output, format)
+        kept.acknowledge()
         report(tally, *_counts(entries, links))
         return
 
@@ -112,12 +115,15 @@ def link(
         entries = options.read_kb(kb, encoding, kb_columns, job.tally)
         documents = job.documents(unique_ids=True)
         if store:
-            links = mingshi.Store(store).add(documents, entries, jobs=workers, **given)
+            kept = mingshi.Store(store)
+            links = kept.add(documents, entries, jobs=workers, acknowledge=False, **given)
         else:
             linker = mingshi.Linker(entries, **given)
             links = linker.link(documents, jobs=workers, scheduler=scheduler)
             _warn_of_absent(given.get("names", []), linker.kb, links)
     write_links(links, output, format, tally=job.tally)
+    if store:
+        kept.acknowledge()
     job.finish(*_counts(entries, links))
 
 
@@ -128,15 +134,6 @@ def _warn_of_absent(names: list[str], kb: "KnowledgeBase", links: "list[Link]") 
     found = set(map(name_key, {link.name for link in links}))
     if absent := [name for name in names if name_key(kb.group_name(name)) not in found]:
         warnings.warn(f"no document has the name {', '.join(absent)}", MingshiWarning, stacklevel=1)
-
-
-def _whole_store(
-    path: Path, kb: "KnowledgeBase | None", given: dict[str, Any], jobs: int
-) -> "list[Link]":
-    store = mingshi.Store(path, create=kb is not None)
-    if kb is not None or given:
-        store.add(kb=kb, jobs=jobs, **given)
-    return store.links()
 
 
 def _counts(kb: "KnowledgeBase | None", links: "list[Link]") -> list[str]:

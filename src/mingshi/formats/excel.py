@@ -126,7 +126,9 @@ def _check_size(data: bytes) -> None:
 
 
 def write(
-    sheets: Mapping[str, tuple[Sequence[str], Iterable[Mapping[str, Any]]]], stream: IO[bytes]
+    sheets: Mapping[str, tuple[Sequence[str], Iterable[Mapping[str, Any]]]],
+    stream: IO[bytes],
+    widths: Mapping[str, int] = _WIDE_COLUMNS,
 ) -> None:
     """Write each sheet's headers and rows. Text is never taken for a formula or a link."""
     from xlsxwriter import Workbook
@@ -136,7 +138,7 @@ def write(
         for name, (headers, rows) in sheets.items():
             sheet = workbook.add_worksheet(name)
             for column, header in enumerate(headers):
-                sheet.set_column(column, column, _WIDE_COLUMNS.get(header, 12))
+                sheet.set_column(column, column, widths.get(header, 12))
                 _write_text(sheet, 0, column, header, bold)
             number = 0
             for number, row in enumerate(rows, 1):

@@ -2,11 +2,16 @@
 
 import json
 from dataclasses import fields
+from datetime import UTC, datetime
 from typing import Any
 
 from mingshi.records import Candidate, Document, Entry, Evidence, Fact, Link, Span
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str)
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 def dump(value: Any) -> bytes:
@@ -39,5 +44,5 @@ def load_link(data: bytes) -> Link:
         Evidence(text, tuple(span), weight) for text, span, weight in values["evidence"]
     )
     values["candidates"] = tuple(Candidate(*each) for each in values["candidates"])
-    values["facts"] = tuple(Fact(*said, tuple(span)) for *said, span in values.get("facts", ()))
+    values["facts"] = tuple(Fact._make([*said, tuple(at)]) for *said, at in values.get("facts", ()))
     return Link(**values)

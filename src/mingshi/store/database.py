@@ -3,15 +3,15 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from datetime import UTC, datetime
-from importlib.resources import files
 from pathlib import Path
 from sqlite3 import Connection
 
 from mingshi.errors import MingshiError
+from mingshi.store.migrations import FORMAT, create_tables, migrate
 
-FORMAT = 1
+_OLDEST_SQLITE = (3, 35)  # The first with RETURNING.
 _APPLICATION_ID = int.from_bytes(b"MSHI")
+_OWNER_ONLY = 0o600
 
 
 class StoreUnavailable(MingshiError):
@@ -24,16 +24,19 @@ class Database:
     def __init__(self, path: Path, create: bool, patience: float) -> None:
         self.path = path
         self._patience = patience
-        if not create and not path.exists():
-            raise MingshiError(f"{path}: no such store; mingshi link DOCS --store makes one")
+        _check_sqlite()
+        if not path.exists():
+            if not create:
+                raise MingshiError(f"{path}: no such store; mingshi link DOCS --store makes one")
+            self._touch()
         with self._connect() as db:
             db.execute("BEGIN")
-            blank = self._is_blank(db)
+            format = self._format(db)
             db.execute("COMMIT")
-            if blank and not create:
+            if not format and not create:
                 raise self._no_store()
-            if blank:
-                self._create(db)
+            if format < FORMAT:
+                self._prepare(db)
             # Lets pages read during a write. If another process is in the way, it does this itself.
             with suppress(sqlite3.OperationalError):
                 db.execute("PRAGMA journal_mode = WAL")
@@ -45,11 +48,12 @@ class Database:
             yield db
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
+    def write(self, yielding: bool = False) -> Iterator[Connection]:
+        """One that is `yielding` holds nobody up while it reads, and fails if anybody writes."""
         with self._connect() as db:
             db.execute("PRAGMA synchronous = FULL")
             db.execute("PRAGMA foreign_keys = ON")
-            db.execute("BEGIN IMMEDIATE")
+            db.execute("BEGIN" if yielding else "BEGIN IMMEDIATE")
             yield db
             db.execute("COMMIT")
 
@@ -67,31 +71,43 @@ class Database:
                 raise self._no_store() from error
             raise StoreUnavailable(f"{self.path}: {error}; nothing was changed") from error
 
-    def _is_blank(self, db: Connection) -> bool:
+    def _touch(self) -> None:
+        """SQLite would let every account read the file. Its log files take these permissions."""
+        try:
+            self.path.touch(_OWNER_ONLY)
+        except OSError as error:
+            raise StoreUnavailable(f"{self.path}: cannot be made: {error.strerror}") from error
+
+    def _format(self, db: Connection) -> int:
+        """Return the file's format, or 0 if it is empty."""
         if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
             if self.path.stat().st_size:
                 raise self._no_store()
-            return True
-        version = db.execute("PRAGMA user_version").fetchone()[0]
-        if version > FORMAT:
+            return 0
+        format: int = db.execute("PRAGMA user_version").fetchone()[0]
+        if format > FORMAT:
             raise MingshiError(
-                f"{self.path}: store format {version} is newer than {FORMAT}; upgrade mingshi"
+                f"{self.path}: store format {format} is newer than {FORMAT}; upgrade mingshi"
             )
-        return False
+        return format
 
-    def _create(self, db: Connection) -> None:
+    def _prepare(self, db: Connection) -> None:
         db.execute("BEGIN IMMEDIATE")
-        if self._is_blank(db):  # Another process may have been quicker.
-            schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
-            for statement in schema.split(";"):
-                db.execute(statement)
+        if format := self._format(db):  # Another process may have been quicker.
+            migrate(db, format)
+        else:
+            create_tables(db)
             db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-            db.execute(f"PRAGMA user_version = {FORMAT}")
+        db.execute(f"PRAGMA user_version = {FORMAT}")
         db.execute("COMMIT")
 
     def _no_store(self) -> MingshiError:
         return MingshiError(f"{self.path}: not a mingshi store; it was left as it is")
 
 
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+def _check_sqlite() -> None:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise MingshiError(
+            f"a store needs SQLite {'.'.join(map(str, _OLDEST_SQLITE))} or later, and this Python "
+            f"has {sqlite3.sqlite_version}: use a newer Python, such as conda's or python.org's"
+        )

@@ -1,5 +1,7 @@
 """Documents in all their versions, and the profiles that the linker made of them."""
 
+import json
+import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import groupby
@@ -11,12 +13,13 @@ from mingshi.linker import Linker
 from mingshi.parallel.pieces import stream
 from mingshi.parallel.workers import Workers
 from mingshi.recognize.finder import Finder
-from mingshi.records import Document, content_id
-from mingshi.store.codec import dump, dump_record, load_document
+from mingshi.records import Document, Span, content_id
+from mingshi.store.codec import as_spans, dump, dump_record, load_document
 from mingshi.store.reprints import find_story
-from mingshi.text.fold import name_key
+from mingshi.text.fold import fold, name_key
 
 _SUFFIX_LENGTH = 8
+_DAY = re.compile(r"([12]\d{3})\D{0,2}(\d\d?)?\D{0,2}(\d\d?)?")
 
 
 class Intake(NamedTuple):
@@ -65,6 +68,24 @@ def get_document(db: Connection, key: int) -> Document:
     return load_document(*row)
 
 
+def mentions_in(db: Connection, doc: int, key: str) -> tuple[Span, ...]:
+    query = "SELECT data FROM profiles WHERE doc = ? AND name_key = ?"
+    return next((as_spans(json.loads(data)[1]) for (data,) in db.execute(query, (doc, key))), ())
+
+
+def spelled(document: Document, mentions: Iterable[Span]) -> set[str]:
+    """Return the keys of what the mentions spell."""
+    return {name_key(document.body[start:end]) for start, end in mentions}
+
+
+def sortable_day(date: object) -> str:
+    """Return 2024年5月1日 or 2024/5/1 as 2024-05-01, and nothing for what has no year."""
+    if not (found := _DAY.search(fold(str(date)))):
+        return ""
+    year, month, day = (int(part or 0) for part in found.groups())
+    return f"{year}-{month:02d}-{day:02d}"
+
+
 def documents_spelling(db: Connection, spellings: Mapping[str, str]) -> Iterator[int]:
     """Yield the keys of the documents that hold any of these spellings, given by their keys."""
     if spellings:
@@ -94,12 +115,13 @@ def describe(db: Connection, linker: Linker, keys: set[int], workers: Workers) -
         document = get_document(db, key)
         for profile in its_profiles:
             name = name_key(profile.name)
-            story = find_story(db, key, document, profile.name)
-            data = dump([profile.name, profile.mentions, profile.context, profile.columns])
+            spellings = sorted(spelled(document, profile.mentions))
+            story, wording, printing = find_story(db, key, document, name, spellings)
+            data = [profile.name, profile.mentions, profile.context, profile.columns, spellings]
             clues = linker.engine.encode(profile.clues)
             db.execute(
-                "INSERT INTO profiles VALUES (?, ?, ?, ?, ?, ?)",
-                (key, name, *story, data, clues),
+                "INSERT INTO profiles VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (key, name, story, wording, dump(data), clues, printing),
             )
             touched.add(name)
     return touched

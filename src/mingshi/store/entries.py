@@ -3,14 +3,17 @@
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import count
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from mingshi.errors import MingshiWarning
 from mingshi.records import Entry
-from mingshi.store.codec import dump_record, load_entry
-from mingshi.store.database import now
+from mingshi.store.codec import dump_record, load_entry, now
+from mingshi.store.matching import Sketch, recognise
 from mingshi.text.fold import name_key
+
+_ADDED_ID = "NEW-{:03d}"
 
 
 class _Version(NamedTuple):
@@ -27,14 +30,47 @@ def live_entries(db: Connection) -> dict[int, Entry]:
     return {person: load_entry(data) for person, data in rows}
 
 
+def given_names(db: Connection) -> dict[int, set[str]]:
+    """Return the names of the clusters that reviewers made into each person, or joined to them."""
+    names = defaultdict(set)
+    for person, name in db.execute(
+        "SELECT DISTINCT person, coalesce((SELECT name FROM clusters WHERE clusters.name_key ="
+        " decisions.name_key), name_key) FROM actions CROSS JOIN decisions ON action = actions.key"
+        " WHERE verb IN ('promote', 'assign') AND undone_at IS NULL"
+    ):
+        names[person].add(name)
+    return names
+
+
+def latest_person(db: Connection) -> int:
+    return int(db.execute("SELECT coalesce(max(person), 0) FROM entries").fetchone()[0])
+
+
+def promotion_of(db: Connection, person: int) -> int | None:
+    """Return the action that added a person, unless a KB has listed them since."""
+    query = "SELECT promoted_by FROM entries WHERE person = ? AND retired_at IS NULL"
+    return next((action for (action,) in db.execute(query, (person,))), None)
+
+
+def free_id(db: Connection, entries: Iterable[Entry]) -> str:
+    """Return an id that no entry has, and that no earlier promotion gave out."""
+    taken = {entry.id for entry in entries}
+    added = db.execute("SELECT outcome FROM actions WHERE verb = 'promote'")
+    taken.update(outcome.rpartition(" ")[2] for (outcome,) in added)
+    return next(each for each in map(_ADDED_ID.format, count(1)) if each not in taken)
+
+
 def add_entry(
-    db: Connection, entry: Entry, person: int | None = None, promoted_by: int | None = None
+    db: Connection,
+    entry: Entry,
+    person: int | None = None,
+    promoted_by: int | None = None,
+    edited_by: int | None = None,
 ) -> int:
-    if person is None:
-        person = db.execute("SELECT coalesce(max(person), 0) + 1 FROM entries").fetchone()[0]
+    person = person or latest_person(db) + 1
     db.execute(
-        "INSERT INTO entries (person, data, promoted_by) VALUES (?, ?, ?)",
-        (person, dump_record(entry), promoted_by),
+        "INSERT INTO entries (person, data, promoted_by, edited_by) VALUES (?, ?, ?, ?)",
+        (person, dump_record(entry), promoted_by, edited_by),
     )
     return person
 
@@ -44,14 +80,15 @@ def replace_entries(db: Connection, entries: Iterable[Entry]) -> bool:
     versions = [
         _Version(key, person, load_entry(data), promoted_by is not None, retired_at is None)
         for key, person, data, promoted_by, retired_at in db.execute(
-            "SELECT * FROM entries ORDER BY key DESC"
+            "SELECT key, person, data, promoted_by, retired_at FROM entries ORDER BY key DESC"
         )
     ]
     wanted = dict.fromkeys(entries)
     kept = {each.entry: each.person for each in versions if each.live and each.entry in wanted}
     arrivals = [entry for entry in wanted if entry not in kept]
     free = {each.person for each in versions} - set(kept.values())
-    persons = _recognise(arrivals, [each for each in versions if each.person in free])
+    known = [Sketch(each.entry, each.person, each.live) for each in versions if each.person in free]
+    persons = recognise(arrivals, known)
     returning = set(persons.values())
     ids = {(name_key(entry.name), entry.id) for entry in arrivals}
 
@@ -76,48 +113,15 @@ def replace_entries(db: Connection, entries: Iterable[Entry]) -> bool:
     return bool(arrivals or leaving)
 
 
-def _recognise(arrivals: list[Entry], versions: list[_Version]) -> dict[Entry, int]:
-    """Return the person of each entry that is a known one, restored, renumbered or added to."""
-    namesakes = defaultdict(list)
-    for version in versions:
-        namesakes[name_key(version.entry.name)].append(version)
-    persons: dict[Entry, int] = {}
-    taken = set()
-    for same in (_restored, _renumbered, _extended):
-        for entry in arrivals:
-            matches = {
-                each.person
-                for each in namesakes.get(name_key(entry.name), ())
-                if each.person not in taken and same(each.entry, entry)
-            }
-            if entry not in persons and len(matches) == 1:
-                persons[entry] = matches.pop()
-                taken.add(persons[entry])
-    return persons
-
-
-def _restored(old: Entry, new: Entry) -> bool:
-    return old.id == new.id and old.description == new.description
-
-
-def _renumbered(old: Entry, new: Entry) -> bool:
-    return bool(old.description) and old.description == new.description
-
-
-def _extended(old: Entry, new: Entry) -> bool:
-    parts = (old.text.rstrip("。."), *(value for _, value in old.columns))
-    return old.id == new.id and all(part in new.description for part in parts)
-
-
 def _warn_of_decisions(db: Connection, retired: list[_Version]) -> None:
     rows = db.execute(
-        "SELECT person FROM decisions JOIN actions ON actions.key = action WHERE undone_at IS NULL"
+        "SELECT person FROM links JOIN decisions ON key = decision WHERE decision > 0"
     )
     decided = {person for (person,) in rows}
     if lost := [each.entry for each in retired if each.person in decided]:
         warnings.warn(
-            f"entries that were removed or rewritten are retired with their decisions: "
-            f"{len(lost)}, such as {lost[0].name} {lost[0].id}; restore an entry to get them back",
+            f"decided entries that were removed, or changed past recognition, are retired: "
+            f"{len(lost)}, such as {lost[0].name} {lost[0].id}; their rows need review again",
             MingshiWarning,
             stacklevel=2,
         )

@@ -1,31 +1,38 @@
-"""The store's public face. Each call is one transaction: it lasts, or leaves no trace."""
+"""The store's public face. Each change is one transaction: it lasts, or leaves no trace."""
 
 import os
 import secrets
 import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from mingshi.engine import Engine
-from mingshi.errors import MingshiError
 from mingshi.inputs import as_documents
 from mingshi.kb import KnowledgeBase
 from mingshi.linker import Linker
 from mingshi.parallel.workers import Workers
 from mingshi.records import Document, Kind, Link
-from mingshi.store import actions
-from mingshi.store.actions import Author
+from mingshi.store import actions, outbox, record, results
+from mingshi.store.actions import Actions, Author
 from mingshi.store.codec import load_document, load_link
-from mingshi.store.database import Database
+from mingshi.store.database import Database, StoreUnavailable
 from mingshi.store.documents import names_in, put_documents
-from mingshi.store.entries import live_entries, replace_entries
-from mingshi.store.settings import Settings, State
-from mingshi.store.update import update
+from mingshi.store.entries import replace_entries
+from mingshi.store.pinning import pin_action
+from mingshi.store.refusals import Refusal
+from mingshi.store.resolution import Resolution, resolve
+from mingshi.store.settings import Settings
+from mingshi.store.state import State
+from mingshi.store.update import is_described, mark_stale, stale_names, update
 from mingshi.store.views import View
+
+# A name of up to this many rows is resolved again before a decision returns, and a larger after.
+RESOLVED_AT_ONCE = 100
+_YIELDING_ATTEMPTS = 3
 
 
 class Labelled(NamedTuple):
@@ -41,6 +48,9 @@ class Store:
 
     A write waits up to `patience` seconds for another writer. `engine` stands in for the
     remembered engine, and is not remembered itself. Hold `engine_lock` to use `linker` in a thread.
+
+    Of the methods that record an action, each returns the number to `undo` it by. A call that
+    repeats an earlier one's `request` only returns that number again.
     """
 
     def __init__(
@@ -54,7 +64,8 @@ class Store:
         self._database = Database(Path(path), create, patience)
         self._engine = engine
         self._cached: State | None = None
-        self.engine_lock = threading.Lock()
+        self._receipt = 0
+        self.engine_lock = threading.RLock()
 
     def add(
         self,
@@ -63,33 +74,46 @@ class Store:
         *,
         names: Iterable[str] = (),
         jobs: int | Workers = 1,
+        acknowledge: bool = True,
         **options: Any,
     ) -> list[Link]:
         """Store and link documents. Return their rows, and the older rows that changed.
 
         `kb` replaces the stored KB. `names` and `options` are `Linker`'s, and are remembered;
         an option that is None stays as it was. `jobs` processes describe the documents.
+        Without `acknowledge`, later runs return these rows too, until that method is called.
         """
         names = [names] if isinstance(names, str) else list(names)
         options = {option: value for option, value in options.items() if value is not None}
         if "model" in options:
             options["model"] = str(Path(options["model"]).resolve())
-        with self._writing() as db:
+        with self.engine_lock, self._database.write() as db:
             old = self._state(db)
             settings = old.settings.widened(db, kb is not None, names)
             settings = replace(settings, options=settings.options | options)
             if (kb is not None and replace_entries(db, kb)) or settings != old.settings:
                 _revise(db, settings)
-            intake = put_documents(db, as_documents(documents))
-            new = self._state(db)
-            rows = set(update(db, old, new, intake.fresh, names_in(db, intake.renamed), jobs))
-            for key in intake.given | intake.renamed:
-                found = db.execute("SELECT data FROM links WHERE doc = ?", (key,))
-                rows.update(data for (data,) in found)
+            intake, new = put_documents(db, as_documents(documents)), self._state(db)
+            update(db, old, new, intake.fresh, jobs)
+            mark_stale(db, names_in(db, intake.renamed))
+            for key in stale_names(db):
+                results.save(db, new, resolve(db, new, key), in_run=True)
+            outbox.note_documents(db, intake.given | intake.renamed)
+            rows, receipt = outbox.unreported(db)
+            if acknowledge:
+                outbox.acknowledge(db, receipt)
+        self._receipt = receipt
         return _in_order(rows)
+
+    def acknowledge(self) -> None:
+        """Note that the rows which `add` last returned have reached their reader."""
+        if self._receipt:
+            with self._database.write() as db:
+                outbox.acknowledge(db, self._receipt)
 
     def links(self) -> list[Link]:
         """Return every row, in order of document id and name."""
+        self.catch_up()
         with self._database.read() as db:
             return _in_order(data for (data,) in db.execute("SELECT data FROM links"))
 
@@ -111,7 +135,7 @@ class Store:
     def kb(self) -> KnowledgeBase:
         """The KB as it stands, with the entries made from clusters."""
         with self._database.read() as db:
-            return self._state(db).kb
+            return self._state(db).listed
 
     @property
     def linker(self) -> Linker:
@@ -135,69 +159,157 @@ class Store:
         bearer: int = 0,
         who: str = "",
         note: str = "",
-        revision: str | None = None,
+        request: str | None = None,
+        seen: tuple[str, int] | None = None,
     ) -> int:
-        """Rule on a row and its reprints, and return the number to `undo` it by.
+        """Rule on a row and its reprints.
 
         `label` is an entry's id, or for kind `out` a cluster's label, or empty for a new person.
-        An entry's id is refused if `revision` is given and is no longer the view's.
+        `seen` is the case's `revision` and `decision`: if either has changed, nothing is decided.
         """
-        author = Author(who, note)
-        with self._writing() as db:
-            state = self._state(db)
-            row = actions.find_row(db, doc, state.kb.group_name(name), bearer)
-            if kind == "entity":
-                if revision not in (None, state.settings.revision):
-                    raise MingshiError("the KB changed while this was open: look at it again")
-                action = actions.decide_entry(db, row, state.person(name, label), label, author)
-            elif kind == "out":
-                action = actions.decide_out(db, row, label, author)
-            elif kind == "other":
-                action = actions.decide_other(db, row, author)
-            else:
-                raise MingshiError(f"no kind is called {kind!r}: choose entity, out or other")
-            return self._follow(db, state, action)
+
+        def act(db: Connection, state: State) -> int:
+            row = actions.find_row(db, doc, state.key(name), bearer)
+            if seen and row["decision"] not in (None, seen[1]):
+                earlier = record.action_of(db, row["decision"])
+                raise Refusal("decided_already", **earlier, decision=row["decision"])
+            if seen and seen[0] != state.revision(name):
+                raise Refusal("kb_changed")
+            return Actions(db, state, Author(who, note, request)).decide(row, kind, label)
+
+        return self._take(act, request)
 
     def join(
-        self, source: tuple[str, str], target: tuple[str, str], *, who: str = "", note: str = ""
+        self,
+        source: tuple[str, str],
+        target: tuple[str, str],
+        *,
+        who: str = "",
+        note: str = "",
+        request: str | None = None,
+        size: int | None = None,
     ) -> int:
-        """Rule that two clusters, each given as name and label, are one person."""
-        with self._writing() as db:
-            action = actions.join(db, source, target, Author(who, note))
-            return self._follow(db, self._state(db), action)
+        """Rule that a cluster is another cluster, or an entry. Each is given as name and label.
+
+        With `size`, a source that has another number of rows is refused.
+        """
+        author = Author(who, note, request)
+        return self._take(
+            lambda db, state: Actions(db, state, author).join(source, target, size), request, True
+        )
 
     def promote(
-        self, name: str, label: str, text: str = "", *, who: str = "", note: str = ""
+        self,
+        name: str,
+        label: str,
+        text: str = "",
+        *,
+        new_name: str = "",
+        who: str = "",
+        note: str = "",
+        request: str | None = None,
+        size: int | None = None,
     ) -> int:
         """Make a cluster an entry, described by `text` or else by its documents."""
-        with self._writing() as db:
-            old = self._state(db)
-            action = actions.promote(db, name, label, text, Author(who, note))
-            _revise(db, old.settings)
-            return self._follow(db, old, action)
+        author = Author(who, note, request)
+        return self._take(
+            lambda db, state: Actions(db, state, author).promote(name, label, text, new_name, size),
+            request,
+            True,
+        )
+
+    def edit(
+        self,
+        name: str,
+        label: str,
+        text: str = "",
+        *,
+        new_name: str = "",
+        who: str = "",
+        note: str = "",
+        request: str | None = None,
+    ) -> int:
+        """Change the description or the name of an entry that was made from a cluster."""
+        author = Author(who, note, request)
+        return self._take(
+            lambda db, state: Actions(db, state, author).edit(name, label, text, new_name),
+            request,
+            True,
+        )
 
     def undo(self, action: int, *, who: str = "") -> None:
-        """Take back a decision, join or promotion. It stays on record."""
-        with self._writing() as db:
-            old = self._state(db)
-            if actions.undo(db, action, who):
-                _revise(db, old.settings)
-            self._follow(db, old, action)
+        """Take back any action. It stays on record."""
+        with self._database.read() as db:
+            revising = actions.is_revising(db, action)
+        self._take(lambda db, _: actions.undo(db, action, who), None, revising)
 
-    @contextmanager
-    def _writing(self) -> Iterator[Connection]:
-        with self._database.write() as db, self.engine_lock:
-            yield db
+    def upgrade(self) -> None:
+        """Describe the documents again, if another release or engine described them."""
+        with self._database.read() as db:
+            if is_described(db, self._state(db)):
+                return
+        with self.engine_lock, self._database.write() as db:
+            state = self._state(db)
+            update(db, state, state)
+            for key in stale_names(db):
+                results.save(db, state, resolve(db, state, key))
+
+    def catch_up(self) -> None:
+        """Let large names' undecided rows follow the decisions, while people go on deciding."""
+        while True:
+            with self._database.read() as db:
+                if not stale_names(db):
+                    return
+            self.upgrade()
+            with self.engine_lock, self._database.read() as db:
+                state, stale = self._state(db), stale_names(db)
+                resolution = resolve(db, state, next(iter(stale))) if stale else None
+            if resolution:
+                self._save(state, resolution, stale[resolution.key])
+
+    def _save(self, state: State, resolution: Resolution, turn: int) -> None:
+        def attempt(yielding: bool) -> None:
+            with self._database.write(yielding) as db:
+                # A run, or a change of the KB, may have got there first.
+                if stale_names(db).get(resolution.key) == turn and self._state(db) is state:
+                    results.save(db, state, resolution)
+
+        for _ in range(_YIELDING_ATTEMPTS):
+            with suppress(StoreUnavailable):
+                return attempt(yielding=True)
+        attempt(yielding=False)
+
+    def _take(
+        self, act: Callable[[Connection, State], int], request: str | None, revising: bool = False
+    ) -> int:
+        """Record an action. One that may be `revising` the KB has to wait for the engine."""
+        with self.engine_lock if revising else nullcontext(), self._database.write() as db:
+            if earlier := actions.requested(db, request):
+                return earlier
+            old = state = self._state(db)
+            action = act(db, old)
+            if actions.is_revising(db, action):
+                _revise(db, old.settings)
+                update(db, old, state := self._state(db))
+            names = pin_action(db, state, action)
+            self._resolve_small(db, state, stale_names(db) if revising else names)
+            return action
+
+    def _resolve_small(self, db: Connection, state: State, names: Iterable[str]) -> None:
+        query = "SELECT 1 FROM names WHERE name_key = ? AND entity + out + other > ?"
+        small = [key for key in names if not db.execute(query, (key, RESOLVED_AT_ONCE)).fetchone()]
+        if small and self.engine_lock.acquire(blocking=False):
+            try:
+                for key in small if is_described(db, state) else ():
+                    results.save(db, state, resolve(db, state, key))
+            finally:
+                self.engine_lock.release()
 
     def _state(self, db: Connection) -> State:
-        settings, state = Settings.load(db), self._cached
-        if state is None or state.settings != settings:
-            state = self._cached = State(settings, live_entries(db), self._engine)
+        state = self._cached
+        if state is None or state.settings != Settings.load(db):
+            state = self._cached = State.load(db, self._engine)
         return state
-
-    def _follow(self, db: Connection, old: State, action: int) -> int:
-        update(db, old, self._state(db), set(), actions.names_affected(db, action))
-        return action
 
 
 def _revise(db: Connection, settings: Settings) -> None:

@@ -1,48 +1,57 @@
-"""Bring profiles and rows up to date after a change, touching as few names as possible."""
+"""Bring profiles up to date after a change, and note the names whose rows must follow."""
 
+from collections.abc import Iterable
 from sqlite3 import Connection
 
 from mingshi.names.spellings import spellings
 from mingshi.parallel.workers import Workers
 from mingshi.store.documents import describe, documents_spelling, documents_where
-from mingshi.store.results import resolve_name
-from mingshi.store.settings import State
-from mingshi.text.fold import name_key
+from mingshi.store.state import State
 
 
 def update(
-    db: Connection,
-    old: State,
-    new: State,
-    documents: set[int],
-    names: set[str],
-    jobs: int | Workers = 1,
-) -> list[bytes]:
-    """Follow a change of state, of these documents and of these names; return changed rows."""
-    documents, names, linker = set(documents), set(names), new.linker
+    db: Connection, old: State, new: State, documents: Iterable[int] = (), jobs: int | Workers = 1
+) -> None:
+    """Follow a change of state, or of these documents, touching as few names as possible."""
+    documents, names = set(documents), set[str]()
     revised = old.settings.revision != new.settings.revision
-    if _note_fingerprint(db, linker.engine.fingerprint):
+    if not is_described(db, new):
+        fingerprint = new.linker.engine.fingerprint
+        db.execute("REPLACE INTO engine (rowid, fingerprint) VALUES (1, ?)", (fingerprint,))
+        # A story is told by the documents before it, so none may linger.
+        names.update(key for (key,) in db.execute("SELECT name_key FROM names"))
+        db.execute("DELETE FROM profiles")
         documents.update(key for (key,) in db.execute("SELECT key FROM documents"))
     elif revised:
         changes = old.sought().items() ^ new.sought().items()
         documents.update(documents_spelling(db, {key: name for key, (name, _) in changes}))
-        if not new.settings.everyone and old.persons != new.persons:
+        if not new.settings.everyone and old.differences(new):
             documents.update(documents_where(db, lambda d: old.sightings(d) != new.sightings(d)))
     if revised:
-        for _, entry in old.persons.items() ^ new.persons.items():
-            names.update(map(name_key, spellings(entry)))
+        changed = {name for entry in old.differences(new) for name in spellings(entry)}
+        groups = {state.key(name) for name in changed for state in (old, new)}
+        names.update(key for (key,) in db.execute("SELECT name_key FROM names") if key in groups)
     if old.settings.options != new.settings.options:
         names.update(key for (key,) in db.execute("SELECT name_key FROM names"))
-    # An alias's rows lie under its group's name.
-    names.update([new.kb.group_keys(name)[0] for name in names])
     with Workers.of(jobs) as workers:
-        names.update(describe(db, linker, documents, workers))
-    return [row for name in sorted(names) for row in resolve_name(db, linker, new.persons, name)]
+        names.update(describe(db, new.linker, documents, workers))
+    mark_stale(db, names)
 
 
-def _note_fingerprint(db: Connection, fingerprint: str) -> bool:
-    """Record which engine writes the clues, and return whether it is another than before."""
-    if db.execute("SELECT 1 FROM engine WHERE fingerprint = ?", (fingerprint,)).fetchone():
-        return False
-    db.execute("REPLACE INTO engine (rowid, fingerprint) VALUES (1, ?)", (fingerprint,))
-    return True
+def is_described(db: Connection, state: State) -> bool:
+    """Whether the stored profiles are those that the present engine would write."""
+    query = "SELECT 1 FROM engine WHERE fingerprint = ?"
+    return db.execute(query, (state.linker.engine.fingerprint,)).fetchone() is not None
+
+
+def mark_stale(db: Connection, names: Iterable[str], action: int | None = None) -> None:
+    db.executemany(
+        "INSERT INTO stale (name_key, since) VALUES (?, ?)"
+        " ON CONFLICT (name_key) DO UPDATE SET since = coalesce(since, excluded.since)",
+        ((name, action) for name in sorted(names)),
+    )
+
+
+def stale_names(db: Connection) -> dict[str, int]:
+    """Return the names that are behind, each with a number that changes if it falls behind anew."""
+    return dict(db.execute("SELECT name_key, turn FROM stale ORDER BY rowid"))

@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from importlib.metadata import version
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from mingshi.errors import MingshiError
 from mingshi.linker import Linker
 from mingshi.store import Store
-from mingshi.store.database import StoreUnavailable
-from mingshi.web import api, exports, forms, pages, reconcile
+from mingshi.web import api, exports, forms, pages, paste, reconcile, review
+from mingshi.web.errors import explain
 from mingshi.web.guard import Guard
-from mingshi.web.service import Json, Service, first_problem
+from mingshi.web.service import Service
 
 
 def create_app(
@@ -25,25 +25,14 @@ def create_app(
     app.state.service = Service(source)
     with app.state.service.linker() as linker:
         linker.engine.tag(["名实"])  # Loads the models now, so that no request waits for them.
+    if isinstance(source, Store):
+        source.upgrade()
+        app.state.service.catch_up()
     app.include_router(api.router)
     app.include_router(reconcile.router)
-    for module in (pages, forms, exports):
+    for module in (pages, review, paste, forms, exports):
         app.include_router(module.router, include_in_schema=False)
     for kind in (MingshiError, HTTPException, RequestValidationError):
-        app.add_exception_handler(kind, _explain)
+        app.add_exception_handler(kind, explain)
     app.add_middleware(Guard, token=token, origins=origins)
     return app
-
-
-def _explain(request: Request, error: Exception) -> Response:
-    if isinstance(error, HTTPException):
-        status, cause = error.status_code, error.detail
-    elif isinstance(error, RequestValidationError):
-        status, cause = 422, first_problem(error.errors())
-        if isinstance(error.body, bytes):
-            cause = "body: send JSON, with the header Content-Type: application/json"
-    else:
-        status, cause = 503 if isinstance(error, StoreUnavailable) else 400, str(error)
-    if "text/html" in request.headers.get("accept", "") and not request.url.path.startswith("/api"):
-        return pages.page(request, "error.html", status, cause=cause)
-    return Json({"detail": cause}, status)

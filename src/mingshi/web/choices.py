@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mingshi.records import OTHER, OUT
+from mingshi.records import OTHER, OUT, Link
 from mingshi.store.views import Case, View
 
 _KEYED_ENTRIES = 4
@@ -11,7 +11,10 @@ _LISTED_CLUSTERS = 30
 
 
 class Choice(NamedTuple):
-    """`key` is the key to press, if any. `current` marks the row's present label."""
+    """`key` is the key to press, if any. `current` marks the row's present label.
+
+    That label is `outranked` if another choice has a higher figure.
+    """
 
     kind: str
     label: str
@@ -19,6 +22,7 @@ class Choice(NamedTuple):
     probability: float | None = None
     current: bool = False
     key: str = ""
+    outranked: bool = False
 
 
 def choices(view: View, case: Case) -> list[Choice]:
@@ -31,15 +35,13 @@ def choices(view: View, case: Case) -> list[Choice]:
     ]
     entries.sort(key=lambda choice: -chances.get(choice.label, 0))
 
-    groups = [group for group in view.groups(link.name) if group.kind == "out"]
-    own = [group for group in groups if link.kind == "out" and group.label == link.label]
-    alone = bool(own) and own[0].size <= 1 + case.reprints
-    others = [group for group in groups if group not in own]
-    clusters = []
-    for group in ([] if alone else own) + others[:_LISTED_CLUSTERS]:
-        surest = view.members(link.name, group, 1)[0]
-        chance = link.probability if group in own else None
-        clusters.append(Choice("out", group.label, surest.description or surest.context, chance))
+    listed = view.groups(link.name, _LISTED_CLUSTERS, len(entries))
+    groups = [group for group in listed if group.kind == "out" and group.label != link.label]
+    own = view.group(link.name, "out", link.label) if link.kind == "out" else None
+    alone = own is not None and own.size <= 1 + case.reprints
+    clusters = [Choice("out", group.label, view.description(group)) for group in groups]
+    if own and not alone:
+        clusters.insert(0, Choice("out", own.label, view.description(own), chances.get(OUT)))
 
     keyed = entries[:_KEYED_ENTRIES] + clusters[:_KEYED_CLUSTERS]
     offered = [
@@ -50,4 +52,17 @@ def choices(view: View, case: Case) -> list[Choice]:
         *clusters[_KEYED_CLUSTERS:],
     ]
     present = (link.kind, "" if alone else link.label)
-    return [each._replace(current=(each.kind, each.label) == present) for each in offered]
+    highest = max(each.probability or 0 for each in offered)
+    return [
+        each._replace(current=True, outranked=(each.probability or 0) < highest)
+        if (each.kind, each.label) == present
+        else each
+        for each in offered
+    ]
+
+
+def compared_entry(link: Link) -> str:
+    """Return the id of the entry that the row's facts are compared with, if it is known."""
+    if link.kind == "entity":
+        return link.label
+    return next((label for label, _ in link.candidates if label not in (OUT, OTHER)), "")

@@ -1,17 +1,17 @@
 """The forms that change the store. Each answers only once its change is on disk."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any
 from urllib.parse import quote
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Form, Response
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field, Json
 
-from mingshi.errors import MingshiError
-from mingshi.records import Kind
-from mingshi.web.pages import WHO_COOKIE, reviewer
-from mingshi.web.rendering import url
-from mingshi.web.service import Served
+from mingshi.records import Kind, content_id
+from mingshi.store.refusals import Refusal
+from mingshi.web.service import Served, Service
+from mingshi.web.session import WHO_COOKIE, Address, Session, Visit
 
 _YEAR = 365 * 24 * 3600
 
@@ -21,89 +21,117 @@ router = APIRouter()
 
 
 class _Signed(BaseModel):
-    name: str
+    """`back` is where to go afterwards. The page's `nonce` tells a form that was sent twice."""
+
     who: str = Field("", max_length=100)
     note: str = ""
+    back: Address = ""
+    nonce: str = ""
 
 
-class _Place(BaseModel):
-    """A row, and where the reviewer stands in the queue."""
-
-    doc: str = ""
-    bearer: Count = 0
-    only: str = ""
-    skip: Count = 0
-
-
-class Ruling(_Signed, _Place):
+class Ruling(_Signed):
     """`choice` is a kind and a label, as JSON so that a line break in an id survives the form.
 
     A null label means the typed `cluster`: a name may have more than the page lists.
     """
 
+    doc: str
+    name: str
+    bearer: Count = 0
     choice: Json[tuple[Kind, str | None]]
     cluster: str = ""
     revision: str
-    back: bool = False
+    decision: Count = 0
 
 
-class Joining(_Signed):
-    label: str
-    other_name: str
-    other_label: str
-
-
-class Promotion(_Signed):
-    label: str
-    text: str = ""
-
-
-class Undoing(_Place):
+class _OnGroup(_Signed):
     name: str
+    label: str
+    size: Count | None = None
+
+
+class Joining(_OnGroup):
+    """A typed `other_label`, which may be of an `other_name`, goes before the listed `target`."""
+
+    target: str = ""
+    other_name: str = ""
+    other_label: str = ""
+
+
+class Describing(_OnGroup):
+    text: str = ""
+    new_name: str = ""
+
+
+class Undoing(_Signed):
     number: Count
 
 
 @router.post("/decide")
-def decide(service: Served, form: Annotated[Ruling, Form()]) -> Response:
+def decide(visit: Visit, service: Served, form: Annotated[Ruling, Form()]) -> Response:
     kind, label = form.choice
     if label is None and not (label := form.cluster.strip()):
-        raise MingshiError("type a cluster's label, such as Out_01")
-    service.store.decide(
-        form.doc,
-        form.name,
-        kind,
-        label,
-        bearer=form.bearer,
-        who=form.who,
-        note=form.note,
-        revision=form.revision,
-    )
-    queue = url("/review", only=form.only, skip=form.skip)
-    return _done(url("/name", name=form.name) if form.back else queue, form.who)
+        raise Refusal("no_cluster", name=form.name, label="")
+    seen = form.revision, form.decision
+    row = form.doc, form.name, kind, label
+    return _act(visit, service, form, service.store.decide, *row, bearer=form.bearer, seen=seen)
 
 
 @router.post("/join")
-def join(service: Served, form: Annotated[Joining, Form()]) -> Response:
-    target = form.other_name.strip(), form.other_label.strip()
-    service.store.join((form.name, form.label), target, who=form.who, note=form.note)
-    return _done(url("/name", name=form.name), form.who)
+def join(visit: Visit, service: Served, form: Annotated[Joining, Form()]) -> Response:
+    typed = form.other_name.strip() or form.name, form.other_label.strip()
+    source, target = (form.name, form.label), typed if typed[1] else (form.name, form.target)
+    return _act(visit, service, form, service.store.join, source, target, size=form.size)
 
 
 @router.post("/promote")
-def promote(service: Served, form: Annotated[Promotion, Form()]) -> Response:
-    service.store.promote(form.name, form.label, form.text, who=form.who, note=form.note)
-    return _done(url("/name", name=form.name), form.who)
+def promote(visit: Visit, service: Served, form: Annotated[Describing, Form()]) -> Response:
+    cluster, promote = (form.name, form.label, form.text), service.store.promote
+    return _act(visit, service, form, promote, *cluster, new_name=form.new_name, size=form.size)
+
+
+@router.post("/edit")
+def edit(visit: Visit, service: Served, form: Annotated[Describing, Form()]) -> Response:
+    entry = form.name, form.label, form.text
+    return _act(visit, service, form, service.store.edit, *entry, new_name=form.new_name)
 
 
 @router.post("/undo")
-def undo(request: Request, service: Served, form: Annotated[Undoing, Form()]) -> Response:
-    who = reviewer(request)
-    service.store.undo(form.number, who=who)
-    row = url("/review", **form.model_dump(exclude={"number"}))
-    return _done(row if form.doc else url("/name", name=form.name), who)
+def undo(visit: Visit, service: Served, form: Annotated[Undoing, Form()]) -> Response:
+    who = _signed(form.who or visit.signature)
+    try:
+        service.store.undo(form.number, who=who)
+    except Refusal as refusal:
+        if (refusal.reason, refusal.details.get("who")) != ("undone_already", who):
+            raise
+    return _done(visit, service, form.number, who, form.back or "/decisions")
 
 
-def _done(address: str, who: str) -> Response:
+def _act(
+    visit: Session,
+    service: Service,
+    form: _Signed,
+    method: Callable[..., int],
+    *arguments: Any,
+    **options: Any,
+) -> Response:
+    who = _signed(form.who or visit.who)
+    request = content_id(repr(form)) if form.nonce else None
+    number = method(*arguments, **options, who=who, note=form.note, request=request)
+    visit.desk.actions.append(number)
+    visit.desk.hold(None)
+    return _done(visit, service, number, who, form.back or "/review")
+
+
+def _signed(who: str) -> str:
+    if not who.strip():
+        raise Refusal("unsigned")
+    return who.strip()
+
+
+def _done(visit: Session, service: Service, number: int, who: str, address: str) -> Response:
+    service.catch_up()
+    visit.desk.notice = number
     response = RedirectResponse(address, 303)
     response.set_cookie(WHO_COOKIE, quote(who), _YEAR, httponly=True)
-    return response
+    return visit.keep(response)

@@ -1,51 +1,30 @@
-"""The pages to read. Those that change the store are in forms.py."""
+"""The pages to read. The queue is in review.py, and what changes the store in forms.py."""
 
-from typing import Annotated, Any
-from urllib.parse import unquote
+from fastapi import APIRouter, Response
+from fastapi.responses import RedirectResponse
 
-from fastapi import APIRouter, Form, Query, Request, Response
-from fastapi.responses import HTMLResponse
-
-from mingshi.store.actions import login_name
-from mingshi.web.choices import choices
-from mingshi.web.rendering import asset, choose_language, render, words
+from mingshi.records import Kind
+from mingshi.store.refusals import Refusal
+from mingshi.store.views import Group, View
+from mingshi.web.paste import paste
+from mingshi.web.rendering import asset, url
 from mingshi.web.service import Served
+from mingshi.web.session import PAGE_SIZE, Address, Count, Visit
 
-WHO_COOKIE = "mingshi_who"
-_PAGE_SIZE = 50
 _PREVIEW_SIZE = 3
-
-Count = Annotated[int, Query(ge=0, le=10**9)]
 
 router = APIRouter()
 
 
-def page(request: Request, template: str, status: int = 200, **values: Any) -> Response:
-    language = choose_language(request.headers.get("accept-language", ""))
-    html = render(
-        template,
-        t=words(language),
-        language=language,
-        has_store=request.app.state.service.has_store,
-        page_size=_PAGE_SIZE,
-        **values,
-    )
-    return HTMLResponse(html.encode("utf-8", "replace"), status)
-
-
-def reviewer(request: Request) -> str:
-    return unquote(request.cookies.get(WHO_COOKIE, "")) or login_name()
-
-
 @router.get("/")
-def names(request: Request, service: Served, search: str = "", start: Count = 0) -> Response:
+def names(visit: Visit, service: Served, search: str = "", start: Count = 0) -> Response:
     if not service.has_store:
-        return paste(request)
+        return paste(visit)
     with service.store.view() as view:
-        return page(
-            request,
+        return visit.page(
             "names.html",
-            names=view.names(search, _PAGE_SIZE + 1, start),
+            view,
+            names=view.names(search, PAGE_SIZE + 1, start),
             totals=view.totals(),
             waiting=view.waiting(),
             search=search,
@@ -54,82 +33,89 @@ def names(request: Request, service: Served, search: str = "", start: Count = 0)
 
 
 @router.get("/name")
-def one_name(
-    request: Request, service: Served, name: str, kind: str = "", label: str = "", start: Count = 0
-) -> Response:
-    """Show a page of a name's entries and clusters, or a page of the documents of one."""
+def one_name(visit: Visit, service: Served, name: str, start: Count = 0) -> Response:
+    """Show a name's entries and clusters, each with its latest documents."""
     with service.store.view() as view:
-        groups = view.groups(name)
-        if kind:
-            groups = [group for group in groups if (group.kind, group.label) == (kind, label)]
-            shown = [(group, view.members(name, group, _PAGE_SIZE, start)) for group in groups]
-            count = sum(group.size for group in groups)
-        else:
-            listed = groups[start : start + _PAGE_SIZE]
-            shown = [(group, view.members(name, group, _PREVIEW_SIZE)) for group in listed]
-            count = len(groups)
-        return page(
-            request,
+        groups = view.groups(name, PAGE_SIZE + 1, start)
+        shown = [
+            (group, view.description(group), view.members(group, _PREVIEW_SIZE))
+            for group in groups[:PAGE_SIZE]
+        ]
+        return visit.page(
             "name.html",
+            view,
             name=view.kb.group_name(name),
-            descriptions={entry.id: entry.description for entry in view.kb.candidates(name)},
             groups=shown,
-            merges=view.merges(name),
+            merges=view.merges(name, PAGE_SIZE),
             waiting=view.waiting(name),
-            who=reviewer(request),
-            kind=kind,
-            label=label,
             start=start,
-            more=start + _PAGE_SIZE < count,
+            more=len(groups) > PAGE_SIZE,
         )
 
 
-@router.get("/review")
-def review(
-    request: Request,
-    service: Served,
-    only: str = "",
-    skip: Count = 0,
-    doc: str = "",
-    name: str = "",
-    bearer: Count = 0,
-    back: bool = False,
+@router.get("/person")
+def person(
+    visit: Visit, service: Served, name: str, kind: Kind, label: str = "", start: Count = 0
 ) -> Response:
-    """Ask about one row: that of `doc` and `name`, or the queue's next, perhaps `only` a name's."""
-    who = reviewer(request)
+    """Show an entry, a cluster or Other, with its documents by date."""
     with service.store.view() as view:
-        case = view.case(doc, name, bearer) if doc else view.next_case(only, skip)
-        return page(
-            request,
-            "review.html",
-            case=case,
-            choices=choices(view, case) if case else [],
-            waiting=view.waiting(only),
-            last=view.last_action(who),
-            revision=view.revision,
-            who=who,
-            only=only,
-            skip=skip,
-            back=back,
+        try:
+            group = view.group(name, kind, label)
+        except Refusal:  # It has been joined to another, or taken back.
+            return RedirectResponse(url("/name", name=name), 303)
+        is_entry = kind == "entity"
+        return visit.page(
+            "person.html",
+            view,
+            group=group,
+            description=view.description(group),
+            entry=view.entry(name, label) if is_entry else None,
+            editable=is_entry and view.is_editable(name, label),
+            links=view.members(group, PAGE_SIZE, start),
+            targets=_join_targets(view, group) if kind == "out" else [],
+            start=start,
+        )
+
+
+def _join_targets(view: View, group: Group) -> list[tuple[str, str]]:
+    others = view.groups(group.name, PAGE_SIZE)
+    return [
+        (other.label, view.description(other))
+        for other in others
+        if other.entity not in (None, group.entity)
+    ]
+
+
+@router.get("/document")
+def document(visit: Visit, service: Served, doc: str, back: Address = "") -> Response:
+    """Show a document whole. No key decides anything here."""
+    with service.store.view() as view:
+        document, links = view.document(doc)
+        return visit.page(
+            "document.html", view, document=document, links=links, kb=view.kb, back=back
         )
 
 
 @router.get("/decisions")
-def decisions(request: Request, service: Served, start: Count = 0) -> Response:
+def decisions(visit: Visit, service: Served, start: Count = 0) -> Response:
     with service.store.view() as view:
-        actions = view.actions(_PAGE_SIZE + 1, start)
-    return page(request, "decisions.html", actions=actions, start=start)
+        actions = view.actions(PAGE_SIZE + 1, start)
+        shown = [(each, view.covered(each["number"], 1) if each["doc"] else []) for each in actions]
+        return visit.page("decisions.html", view, actions=shown, start=start)
 
 
-@router.get("/paste")
-def paste(request: Request) -> Response:
-    return page(request, "paste.html", text="", links=None)
-
-
-@router.post("/paste")
-def link_pasted(request: Request, service: Served, text: Annotated[str, Form()] = "") -> Response:
-    with service.linker() as linker:
-        return page(request, "paste.html", text=text, links=linker.link(text))
+@router.get("/decision")
+def decision(visit: Visit, service: Served, number: Count, start: Count = 0) -> Response:
+    """Show every row that an action covers, and those that it drew along."""
+    with service.store.view() as view:
+        return visit.page(
+            "decision.html",
+            view,
+            action=view.action(number),
+            rows=view.covered(number, PAGE_SIZE + 1, start),
+            moved=view.moved(number, PAGE_SIZE),
+            start=start,
+        )
 
 
 @router.get("/style.css")

@@ -1,6 +1,8 @@
 """The templates and their words, shared by the pages and the report."""
 
+import re
 import tomllib
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -8,9 +10,11 @@ from urllib.parse import urlencode
 
 import jinja2
 
-from mingshi.web.highlight import highlight, highlight_context
+from mingshi.web.highlight import highlight, highlight_context, highlight_passages
 
 LANGUAGES = ("zh", "en")
+_WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
+_ADDRESS_HEADER = re.compile("^(?:url|link)$|原文|^(?:链接|网址)$", re.IGNORECASE)
 
 
 @cache
@@ -36,6 +40,25 @@ def url(path: str, **query: Any) -> str:
     return f"{path}?{urlencode(given, errors='replace')}" if given else path
 
 
+def is_web_address(value: object) -> bool:
+    return isinstance(value, str) and bool(_WEB_ADDRESS.fullmatch(value.strip()))
+
+
+def web_address(columns: Mapping[str, Any]) -> str:
+    """Return a document's address, whatever its column is called."""
+    headers = sorted(columns, key=lambda header: not _ADDRESS_HEADER.search(header))
+    return next((columns[each].strip() for each in headers if is_web_address(columns[each])), "")
+
+
+def moment(at: str) -> str:
+    return f"{at[:16].replace('T', ' ')} UTC"
+
+
+def percent(probability: float) -> str:
+    """Only what is certain reads as 100%."""
+    return f"{probability if probability == 1 else min(probability, 0.99):.0%}"
+
+
 def render(template: str, **values: Any) -> str:
     return str(_environment().get_template(template).render(values))
 
@@ -51,5 +74,7 @@ def _environment() -> Any:
         auto_reload=False,
     )
     environment.globals.update(url=url, highlight=highlight, highlight_context=highlight_context)
-    environment.filters.update(number="{:,}".format, percent="{:.0%}".format)
+    environment.globals.update(highlight_passages=highlight_passages, web_address=web_address)
+    environment.filters.update(number="{:,}".format, percent=percent, moment=moment)
+    environment.tests.update(web_address=is_web_address)
     return environment

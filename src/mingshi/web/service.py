@@ -12,6 +12,8 @@ from fastapi.responses import JSONResponse
 from mingshi.kb import KnowledgeBase
 from mingshi.linker import Linker
 from mingshi.store import Store
+from mingshi.web.desks import Desks
+from mingshi.web.upkeep import Upkeep
 
 
 class Service:
@@ -19,6 +21,13 @@ class Service:
         self._source = source
         self.has_store = isinstance(source, Store)
         self._lock = source.engine_lock if isinstance(source, Store) else threading.Lock()
+        self._upkeep = Upkeep(source) if isinstance(source, Store) else None
+        self.desks = Desks()
+
+    def catch_up(self) -> None:
+        """Have the store's undecided rows follow its decisions, without waiting for that."""
+        if self._upkeep:
+            self._upkeep.wake()
 
     @property
     def kb(self) -> KnowledgeBase:

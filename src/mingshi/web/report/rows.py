@@ -8,10 +8,9 @@ from urllib.parse import unquote
 
 from mingshi.records import OTHER, OUT, Evidence, Fact, Link
 from mingshi.web.highlight import Piece, highlight_context
+from mingshi.web.rendering import web_address
 from mingshi.web.report.masking import masked, masked_id
 
-_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
-_ADDRESS_HEADER = re.compile("^(?:url|link)$|原文|^(?:链接|网址)$", re.IGNORECASE)
 _PIECE_OF_A_NUMBER = re.compile(r"\d{3}")
 
 
@@ -74,7 +73,5 @@ def _chance(link: Link, listed: bool) -> str:
 
 def _address(columns: Mapping[str, Any]) -> str:
     """Return the document's web address, unless it would give a number away."""
-    for header in sorted(columns, key=lambda header: not _ADDRESS_HEADER.search(header)):
-        if _ADDRESS.fullmatch(address := str(columns[header]).strip()):
-            return address if masked_id(unquote(address)) == unquote(address) else ""
-    return ""
+    address = web_address(columns)
+    return address if masked_id(unquote(address)) == unquote(address) else ""
