@@ -15,10 +15,11 @@ from sklearn.linear_model import LogisticRegression
 
 from mingshi.names.finding.firms import FirmSpotter, spelled_out
 from mingshi.names.finding.form_index import FormIndex
+from mingshi.names.finding.usage import is_everyday, market_words
 from mingshi.text.fold import fold
 from training import corpus
 from training.firms import shortening
-from training.firms.pairs import Pair
+from training.firms.pairs import Pair, plain
 
 _FIRMS_A_TRADE = 3
 _NEWS_STEP = 12
@@ -45,12 +46,22 @@ def examples(data: Path, pairs: Sequence[Pair]) -> Iterator[Example]:
     texts = list(_texts(data))
     for half in (True, False):
         listed = [p for p in pairs if p.is_listed and corpus.held_out(p.name, 50) == half]
-        others = [p for p in pairs if not (p.is_listed and corpus.held_out(p.name, 50) == half)]
+        weights = shortening.fit([p for p in pairs if corpus.held_out(p.name, 50) != half])
         spotter = FirmSpotter({pair.name: pair.firm for pair in listed}, {})
-        spotter.index = FormIndex(spotter.firms, shortening.fit(others))
-        by_name = {pair.name: pair for pair in listed}
+        spotter.index = FormIndex(spotter.firms, weights)
+        ordered = list({pair.name: pair for pair in listed}.values())
         for text, is_financial in texts:
-            yield from _examples_in(text, is_financial, spotter, list(by_name.values()))
+            yield from _examples_in(text, is_financial, spotter, ordered)
+        # Ordinary news seldom speaks of small firms, but often has the words of their names.
+        small = {
+            p.name: p for p in pairs if not p.is_listed and corpus.held_out(p.name, 50) == half
+        }
+        spotter = FirmSpotter({name: pair.firm for name, pair in small.items()}, {})
+        spotter.index, names = FormIndex(spotter.firms, weights), list(small)
+        for text in (text for text, is_financial in texts if not is_financial):
+            for use in spotter.read(text, market_words(text))[1]:
+                if is_everyday(use.form) and not use.market:
+                    yield Example(names[use.firm], use.form, spotter.features(text, use), False)
 
 
 def fit(taught: Sequence[Example]) -> dict[str, float]:
@@ -59,7 +70,7 @@ def fit(taught: Sequence[Example]) -> dict[str, float]:
     # A famous firm's name, or an everyday phrase, would otherwise be most of the lessons.
     uses = Counter((example.firm, example.form) for example in taught)
     shares = [uses[example.firm, example.form] ** -0.6 for example in taught]
-    model = LogisticRegression(C=1, fit_intercept=False, max_iter=500)
+    model = LogisticRegression(C=2, fit_intercept=False, max_iter=500)
     model.fit(table, [example.is_right for example in taught], shares)
     weights = zip(counter.get_feature_names_out(), model.coef_[0].round(2).tolist(), strict=True)
     return {feature: weight for feature, weight in weights if abs(weight) > 0.02}
@@ -84,11 +95,13 @@ def _texts(data: Path) -> Iterator[tuple[str, bool]]:
 def _examples_in(
     text: str, is_financial: bool, spotter: FirmSpotter, pairs: Sequence[Pair]
 ) -> Iterator[Example]:
-    for use in spotter.read(text)[1]:
+    for use in spotter.read(text, market_words(text))[1]:
+        if use.share < 0.5:  # Which of several firms has the form is not this model's to say.
+            continue
         pair = pairs[use.firm]
-        is_right = use.form == pair.short
+        is_right = plain(use.form) == pair.short
         if is_right:
-            is_unknown = not is_financial and rjieba.has_word(use.form) and len(use.form) < 4
+            is_unknown = not is_financial and is_everyday(use.form) and not market_words(text)
         else:
             # Another name of a firm that the text does speak of, or one with a warning.
             is_unknown = pair.short in text or pair.name in text

@@ -46,12 +46,16 @@ NATIONS = ("中华人民共和国", "中国", "国家", "全国", "国务院")
 _KIND = re.compile(f"(?:{'|'.join(KINDS)})$")
 _PARENT = re.compile(r".*(?:大学|学院|局|政府)(?=...)")
 _UNSAID = ("人民", "附属", "城乡", "第")
+_GENERAL = ("管理", "监督", "工作", "事务", "运输", "行政", "综合", "技术")
+_KNOWN_BY_ONE_INITIAL = ("大学", "学院", "协会", "联合会", "科学院")
 _WORD = re.compile(r"第|附属|[一二三四五六七八九十\d]+(?=人民|附属|$)|人民|[和与及、]")
 _TELLING = re.compile(r"[一二三四五六七八九十\d]+|[中高]级")
 _SAID_WITHOUT_ITS_KIND = ("理工", "妇幼")
 _MOST_WORDS = 6
 _EVERYDAY = 15
-_NATIONAL, _INITIALS, _ONE_INITIAL = 1.5, 2.0, 4.0
+_NATIONAL, _INITIALS, _OF_ANY_NATION, _ONE_INITIAL = 1.5, 2.0, 3.0, 4.0
+_LOCAL = re.compile("(?<!总)局$")
+_ATTESTED = 8
 _BANK = re.compile(rf"(.{{2,}}银行)(?:{LEGAL_FORM})?")
 
 
@@ -95,26 +99,22 @@ def unit_forms(unit: str) -> frozenset[str]:
     said = [word for word in words if word not in _UNSAID]
     forms = {unit}
     if not said:
-        return frozenset(forms | ({kind} if words and kind != "医院" else set()))
+        return frozenset(forms | ({kind} & {"政府", "法院", "检察院"}))
     if len(said) > _MOST_WORDS:
         return frozenset(forms)
-    is_telling = any(map(_TELLING.fullmatch, said))
     # The first word says what the unit does, and a number or a grade says which of several it is.
-    required = {said[0], *filter(_TELLING.fullmatch, said)}
-    for cut, first_is_whole in ((False, True), (True, False), (True, True)):
-        choices = [
-            [word[0] if cut and not (first_is_whole and word == said[0]) else word]
-            + [""] * (word not in required)
-            for word in words
-        ]
-        for chosen in product(*choices):
-            stem = "".join(chosen)
-            is_whole = stem == "".join(word for word in chosen if word in words)
-            # 中医院 and 中院 are not the 中心医院.
-            if len(stem) > 1 or is_telling or kind in ("大学", "学院", "协会", "联合会", "科学院"):
-                forms.update(stem + end for end in KINDS[kind] if cut or len(end) > 1 or is_telling)
-                forms.update([stem + kind] * (is_whole and kind not in ("大学", "学院")))
-    forms.update(word + end for word in said[:1] for end in KINDS[kind] if len(said) == 1)
+    telling = set(filter(_TELLING.fullmatch, said))
+    initials = [[word[0]] + [""] * (word not in {said[0], *telling}) for word in words]
+    for stem in map("".join, product(*initials)):
+        # 中医院 and 中院 are not the 中心医院.
+        if len(stem) > 1 or telling or kind in _KNOWN_BY_ONE_INITIAL:
+            forms.update(stem + end for end in KINDS[kind])
+        if len(stem) > 1 and words[0] == said[0]:
+            forms.update(said[0] + stem[1:] + end for end in KINDS[kind] if end != "会")
+    whole = [[word] + [""] * (word in (*_UNSAID, *_GENERAL) and word != said[0]) for word in words]
+    for stem in map("".join, product(*whole)):
+        if len(stem) > 1 or telling:
+            forms.update(stem + end for end in (kind, *KINDS[kind]) if end != "会")
     forms.update(word for word in said if [word] == said and word in _SAID_WITHOUT_ITS_KIND)
     return frozenset(forms)
 
@@ -127,8 +127,13 @@ def initialisms(key: str) -> dict[str, float]:
         return forms
     owner, _, unit, _ = institution
     if owner in NATIONS:
-        bare = () if unit.endswith("学") else unit_forms(unit)
-        forms |= {form: _NATIONAL for form in bare if len(form) > 2}
+        # Every city has a 统计局, and every country a 外交部.
+        bare = () if unit.endswith(("学", "学院", "医院", "协会", "中心")) else unit_forms(unit)
+        forms |= {
+            form: _OF_ANY_NATION if form == unit else _NATIONAL
+            for form in bare
+            if len(form) > 2 and not _LOCAL.search(form) and (form == unit or _is_attested(form))
+        }
     if unit.endswith(("大学", "科学院", "协会")):
         made = (owner[0] + form for form in unit_forms(unit) - {unit} if len(form) in (2, 3))
         forms = dict.fromkeys(made, _INITIALS) | forms
@@ -140,6 +145,10 @@ def initialisms(key: str) -> dict[str, float]:
 def without_nation(name: str) -> str:
     """中国工商银行 is mostly written 工商银行, but 中国银行 never 银行."""
     return name.removeprefix("中国") if len(name) > 4 else name
+
+
+def _is_attested(form: str) -> bool:
+    return rjieba.has_word(form) or commonness_of(form[-3:]) >= _ATTESTED
 
 
 def _words(stem: str) -> list[str]:

@@ -15,6 +15,9 @@ _BRACKETS = re.compile(r"\(([^()]*)\)")
 _DIVISION = re.compile(
     r"[省县]|市(?!场|政(?![府协]))|(?:壮族|回族|维吾尔)?自治[区州县]|经济特区|特别行政区"
 )
+_DISTRICT = re.compile(
+    r"\w\w区(?!块)|\w{0,4}?(?:开发|高新|保税|自贸|试验|工业园|新)区(?:\w\w片区)?"
+)
 _JAPANESE_FORM = "株式会社"
 _NATION = {"中国": "000000", "台湾": "710000", "香港": "810000", "澳门": "820000"}
 _SHORTEST_BODY, _LONGEST_PLACE = 2, 7
@@ -44,6 +47,8 @@ def parse_firm(key: str) -> Firm | None:
     # As in 江苏省常州市.
     while size > len(place) and (inner := opening_place(body, size))[1] > size + len(inner[0]):
         place, size = inner
+    if place and (district := _DISTRICT.match(body, size)):
+        size = district.end()
     if len(body) - size < _SHORTEST_BODY:
         place, size = "", 0
     if len(body) < _SHORTEST_BODY:
@@ -65,7 +70,7 @@ def opening_place(text: str, start: int = 0) -> tuple[str, int]:
                 None if text.startswith(("市场", "市政"), end) else _DIVISION.match(text, end)
             )
             return place, division.end() if division else end
-    if text[start + 2 : start + 3] in ("市", "县") and text[start + 3 : start + 4] not in "场政":
+    if text.startswith(("市", "县"), start + 2) and _DIVISION.match(text, start + 2):
         return text[start : start + 2], start + 3
     return "", start
 

@@ -73,6 +73,10 @@ _TAILS = [
     *(_body(at, at + 1, at + 2) for at in range(8)),
 ]
 _WARNED, _COMPANY = 1, 2
+# Whatever its name, a stock may be called *ST澜泽, 澜泽股份 or 澜泽A.
+_LEAST_OF_A_STOCK = {
+    _TAILS.index(_fixed(word)): least for word, least in (("st", 0.04), ("股份", 0.04), ("a", 0.01))
+}
 
 
 class _Pieces:
@@ -152,7 +156,11 @@ def forms_of(firms: Sequence[Firm], least_chance: float, fitted: Weights | None 
     for setting in settings:
         scores += by_setting[setting[rows, kept]]
     chances = _softmax(scores)
-    chances[..., _COMPANY] = np.where(HEADS.first[kept] >= _BODY, _AS_A_COMPANY, 0)
+    is_brand = HEADS.first[kept] >= _BODY
+    chances[..., _COMPANY] = is_brand * _AS_A_COMPANY
+    is_listed = np.array([[firm.is_joint_stock] for firm in firms]) & (HEADS.sizes[kept] == 2)
+    for tail_number, least in _LEAST_OF_A_STOCK.items():
+        chances[..., tail_number] = np.maximum(chances[..., tail_number], is_listed * least)
     chances *= head_chances[rows, kept][..., None]
     firm, head, tail = np.nonzero(chances >= least_chance)
     first, second = heads.codes[firm, kept[firm, head]], tails.codes[firm, tail]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from mingshi.names.finding.hits import Hit
-from mingshi.names.finding.pointers import TITLE
+from mingshi.names.finding.titles import TITLE
 from mingshi.names.firms import is_subsequence
 from mingshi.names.guesses import Kind
 from mingshi.names.registered import parse_firm

@@ -10,9 +10,11 @@ import rjieba
 from mingshi.names.finding import usage
 from mingshi.names.finding.form_index import FormIndex
 from mingshi.names.finding.hits import Hit
+from mingshi.names.finding.stocks import StockNames
 from mingshi.names.finding.written import A_PLACE_ADDED, registered_around, widened, without_group
+from mingshi.names.firms import LEAST_CHANCE
 from mingshi.names.guesses import Kind
-from mingshi.names.registered import Firm, closing_place
+from mingshi.names.registered import Firm, closing_place, opening_place
 from mingshi.records import Span
 
 _WORTH_A_ROW, _A_NAME, _SURE = 0.15, 0.5, 0.85
@@ -20,22 +22,32 @@ _WORTH_A_ROW, _A_NAME, _SURE = 0.15, 0.5, 0.85
 _WHOLE, _MOST_OF_IT, _SPELLED_OUT = 0.9, 0.6, 5
 # Of a firm whose short name the list gives, the odds of any other.
 _ANOTHER_SHORT_NAME = 0.25
+_LIKELY_FORM = 0.25
 _RIVAL_SHARE = 0.3
+# Two firms with one form are more alike in their claims to it than the model thinks.
+_EVENED = 0.6
 _FIRMS_WEIGHED = 4
-_BRAND = re.compile(
-    r"(?<![a-z])\w\w(?=公告|旗下|官方|董事|创始人|ceo|总裁|副总裁|股价|财报|员工|总部|高管|回应|裁员)"
+_ONLY_A_STOCK = re.compile(r"st[^ -~]+|[^ -~]+a")
+_DISTRICT = re.compile("..[市县区]")
+_AFTER_A_BRAND = re.compile(
+    "公告|旗下|官方|董事|创始人|ceo|总裁|副总裁|股价|财报|员工|总部|高管|回应|裁员"
 )
 _BRAND_CHANCE, _BRAND_BEARERS = 0.03, 3.0
 _PROPER = ("nz", "nr", "nt", "nrt", "nrfg")
 
 
 class Use(NamedTuple):
-    """A short form that a text has for a firm: where it starts, and the name around each start."""
+    """A short form that a text has for a firm: where it starts, and the name around each start.
+
+    `chance` is that of the form for all the listed firms together, and `share` this one's part.
+    `opening` is how many characters of the firm's body the text has.
+    """
 
     firm: int
     form: str
     chance: float
     share: float
+    market: int
     starts: list[int]
     spans: list[Span]
     opening: int
@@ -52,22 +64,29 @@ class FirmSpotter:
     def index(self) -> FormIndex:
         return FormIndex(self.firms)
 
+    @cached_property
+    def _stocks(self) -> StockNames:
+        return StockNames(self.firms)
+
     def find(self, text: str, folded: str, hits: list[Hit]) -> list[Hit]:
-        listed = [each for hit in hits if (each := self._checked(folded, hit))]
+        market = usage.market_words(folded)
+        listed = [each for hit in hits if (each := self._checked(folded, hit, market))]
         taken = [hit.span for hit in listed if hit.listed in self._short_names]
-        registered, uses = self.read(folded)
+        registered, uses = self.read(folded, market)
         taken += (hit.span for hit in (*listed, *registered) if hit.listed in self._by_key)
         guesses = [*self._short_forms(folded, uses, taken), *self._brands(folded)]
         exact = {hit.span[1] for hit in listed if hit.listed in self._by_key}
         return [*listed, *(hit for hit in registered if hit.span[1] not in exact), *guesses]
 
-    def read(self, folded: str) -> tuple[list[Hit], list[Use]]:
+    def read(self, folded: str, market: int) -> tuple[list[Hit], list[Use]]:
         """Return the registered names that may be listed firms', and the uses of short forms."""
         registered: set[Hit] = set()
         uses: dict[tuple[int, str], Use] = {}
-        for start, end, chances in self.index.find(folded):
+        matches = {match[:2]: match for match in self._stocks.find(folded)} if market else {}
+        matches |= {match[:2]: match for match in self.index.find(folded)}
+        for start, end, chances in sorted(matches.values(), key=lambda match: match[:2]):
             form, total = folded[start:end], sum(chances.values())
-            if _in_latin_word(folded, start, end):
+            if _in_latin_word(folded, start, end) or _is_something_else(folded, start, end):
                 continue
             for number in self._likeliest(chances, folded, start):
                 firm = self.firms[number]
@@ -76,7 +95,7 @@ class FirmSpotter:
                         key = self._keys[number]
                         registered.add(Hit.guessed(Kind.SHORT, key, written.span, bearers))
                 elif wide := widened(folded, (start, end), firm):
-                    fresh = Use(number, form, chances[number], chances[number] / total, [], [], 0)
+                    fresh = Use(number, form, total, chances[number] / total, market, [], [], 0)
                     use = uses.setdefault((number, form), fresh)
                     use.starts.append(start)
                     use.spans.append(wide[0])
@@ -85,8 +104,8 @@ class FirmSpotter:
 
     def features(self, folded: str, use: Use) -> list[str]:
         return [
-            *usage.form_features(use.form, self.firms[use.firm], use.chance, use.share),
-            *usage.context_features(folded, use.starts, len(use.form)),
+            *usage.form_features(use.form, self.firms[use.firm], use.chance),
+            *usage.context_features(folded, use.starts, len(use.form), use.market),
         ]
 
     def _likeliest(self, chances: dict[int, float], folded: str, start: int) -> list[int]:
@@ -102,7 +121,7 @@ class FirmSpotter:
 
         return sorted(chances, key=rank)[:_FIRMS_WEIGHED]
 
-    def _checked(self, folded: str, hit: Hit) -> Hit | None:
+    def _checked(self, folded: str, hit: Hit, market: int) -> Hit | None:
         """A listed short name is no hit within a subsidiary's name, and may be a sure one."""
         if (firm := self._by_key.get(hit.listed)) and not firm.place:
             # 上海芷澄技术有限公司 is likely a subsidiary of 芷澄技术有限公司.
@@ -114,10 +133,13 @@ class FirmSpotter:
         firm = self._by_key[key]
         if written := registered_around(folded, hit.span, firm):
             return hit if written.bearers else None
-        if len(hit.listed) > 2:
-            features = usage.form_features(hit.listed, firm, 1, 1)
-            features += usage.context_features(folded, hit.span[:1], len(hit.listed))
-            if usage.probability(features) >= _SURE:
+        if not widened(folded, hit.span, firm):
+            return Hit.guessed(Kind.DOUBTFUL, hit.listed, hit.span, A_PLACE_ADDED)
+        if (size := len(hit.listed)) > 2:
+            features = usage.form_features(hit.listed, firm, 1)
+            features += usage.context_features(folded, hit.span[:1], size, market)
+            is_plain = not usage.is_everyday(hit.listed) or usage.acts(folded, hit.span[0], size)
+            if is_plain and usage.probability(features) >= _SURE:
                 return Hit.guessed(Kind.SHORT, hit.listed, hit.span, 1)
         return hit
 
@@ -129,33 +151,41 @@ class FirmSpotter:
             if not inside.issuperset(use.starts)
             and (probability := self._probability(folded, use)) >= _WORTH_A_ROW
         ]
-        best: dict[int, tuple[float, int]] = {}
+        best: dict[int, tuple[float, Use]] = {}
         for probability, use in sorted(scored, key=lambda each: -each[0]):
+            kind, bearers = _rated(folded, use, probability)
             for start, span in zip(use.starts, use.spans, strict=True):
                 rivals = (best[at] for at in range(start, start + len(use.form)) if at in best)
                 if start in inside or any(
-                    firm != use.firm and _odds(probability) < _RIVAL_SHARE * _odds(rival)
-                    for rival, firm in rivals
+                    other.firm != use.firm and probability < _rival_needs(use, other) * rival
+                    for rival, other in rivals
                 ):
                     continue
                 for at in range(*span):
-                    best.setdefault(at, (probability, use.firm))
-                kind = Kind.SHORT if probability >= _A_NAME else Kind.DOUBTFUL
-                bearers = 1 if probability >= _SURE else 1 / probability
+                    best.setdefault(at, (probability, use))
                 yield Hit.guessed(kind, self._keys[use.firm], span, bearers)
 
     def _probability(self, folded: str, use: Use) -> float:
         firm = self.firms[use.firm]
         odds = _odds(usage.probability(self.features(folded, use)))
+        if use.market and use.chance > LEAST_CHANCE and _ONLY_A_STOCK.fullmatch(use.form):
+            odds = max(odds, _odds(_WHOLE))
         if self._keys[use.firm] in self._has_short_name:
             odds *= _ANOTHER_SHORT_NAME
-        return max(odds / (1 + odds), spelled_out(folded, use, firm))
+        probability = max(odds / (1 + odds) * use.share**_EVENED, spelled_out(folded, use, firm))
+        # Whether a firm's likeliest form is only a phrase here, the engine can tell better.
+        if probability < _WORTH_A_ROW and use.chance * use.share >= _LIKELY_FORM:
+            is_word = rjieba.has_word(use.form) or len(use.form) < 4
+            if not is_word and any(usage.is_cut_out(folded, at, 4) for at in use.starts[:4]):
+                return _WORTH_A_ROW
+        return probability
 
     def _brands(self, folded: str) -> Iterator[Hit]:
         """Two characters alone are a firm only if they are no word, and do what firms do."""
-        words = list(_BRAND.finditer(folded))
-        for at, chances in self.index.brands([word[0] for word in words]) if words else ():
-            brand, (start, end) = words[at][0], words[at].span()
+        ends = [cue.start() for cue in _AFTER_A_BRAND.finditer(folded, 2)]
+        words = [folded[end - 2 : end] for end in ends]
+        for at, chances in self.index.brands(words) if words else ():
+            brand, start, end = words[at], ends[at] - 2, ends[at]
             number = max(chances, key=lambda number: (chances[number], self._keys[number]))
             is_word = rjieba.has_word(brand) and rjieba.tag(brand)[0][1] not in _PROPER
             before = folded[max(start - 2, 0) : start]
@@ -165,20 +195,50 @@ class FirmSpotter:
                 yield Hit.guessed(Kind.DOUBTFUL, self._keys[number], (start, end), bearers)
 
 
+def _is_plain(folded: str, use: Use) -> bool:
+    """Whether the text plainly has a firm's name here, whichever firm's it is."""
+    return (
+        not usage.is_everyday(use.form)
+        or any(usage.acts(folded, start, len(use.form)) for start in use.starts)
+        or any(end - start > len(use.form) + 1 for start, end in use.spans)
+    )
+
+
+def _rated(folded: str, use: Use, probability: float) -> tuple[Kind, float]:
+    """The engine judges whether a doubtful use is a name, so its bearers assume that it is."""
+    if probability >= _A_NAME and _is_plain(folded, use):
+        return Kind.SHORT, 1 if probability >= _SURE else 1 / probability
+    return Kind.DOUBTFUL, 1 / min(max(probability, use.chance * use.share), _A_NAME)
+
+
 def spelled_out(folded: str, use: Use, firm: Firm) -> float:
     """Return the probability that is due to a use which has much of the name, or else 0."""
     size = max(end - start for start, end in use.spans)
     has_place = bool(firm.place) and any(folded.startswith(firm.place, at) for at, _ in use.spans)
+    is_a_place = opening_place(firm.body)[1] == len(without_group(firm.body))
     is_whole = use.opening >= len(without_group(firm.body))
     if firm.body[:2] in usage.trade_words():
         return _MOST_OF_IT if is_whole and has_place and size > _SPELLED_OUT else 0
-    if is_whole and size >= _SPELLED_OUT and (has_place or use.opening > 2):
+    if is_whole and size >= _SPELLED_OUT and (has_place or use.opening > 2) and not is_a_place:
         return _WHOLE
-    return _MOST_OF_IT if use.opening >= _SPELLED_OUT - has_place else 0
+    is_most = use.opening >= _SPELLED_OUT - has_place and not usage.is_everyday(firm.body[:2])
+    return _MOST_OF_IT if is_most else 0
+
+
+def _rival_needs(use: Use, other: Use) -> float:
+    """Of two readings of one place, the weaker is kept more readily if the form is the same."""
+    return _RIVAL_SHARE if use.form == other.form else 1 - _RIVAL_SHARE
 
 
 def _odds(probability: float) -> float:
     return probability / max(1 - probability, 1e-6)
+
+
+def _is_something_else(folded: str, start: int, end: int) -> bool:
+    """A division is no firm, and the letter in A股 or A轮 ends no stock's name."""
+    if folded[end - 1] in "ab" and folded.startswith(tuple("股类级轮区座栋"), end):
+        return True
+    return opening_place(folded, start)[1] >= end or bool(_DISTRICT.fullmatch(folded, start, end))
 
 
 def _in_latin_word(folded: str, start: int, end: int) -> bool:

@@ -14,7 +14,7 @@ from mingshi.text.fold import Codes, to_codes
 _LONGEST = 2 * PIECE_SIZE
 _AT_ONCE = 1024
 _MIX = np.uint64(0x9E3779B97F4A7C15)
-_SLOTS_A_FORM = 16
+_SLOTS_A_FORM, _MOST_BITS = 64, 24
 
 Hashes = NDArray[np.uint64]
 
@@ -39,7 +39,7 @@ class FormIndex:
         order = hashes.argsort()
         self._hashes, self._firms, self._chances = hashes[order], numbers[order], chances[order]
         # Most pieces of a text are turned away by one look at this table.
-        bits = (_SLOTS_A_FORM * len(hashes)).bit_length() - 1
+        bits = min((_SLOTS_A_FORM * len(hashes)).bit_length(), _MOST_BITS)
         self._shift = np.uint64(64 - bits)
         self._taken = np.zeros(1 << bits, dtype=bool)
         self._taken[self._hashes >> self._shift] = True
@@ -48,12 +48,15 @@ class FormIndex:
         """Yield the forms of three characters or more."""
         codes = to_codes(folded).astype(np.uint64)
         hashes = codes * _MIX
-        for size in range(2, _LONGEST + 1):
+        by_size = np.zeros((_LONGEST - 1, len(codes)), dtype=np.uint64)
+        for size in range(2, min(_LONGEST, len(codes)) + 1):
             hashes = (hashes[:-1] + codes[size - 1 :]) * _MIX
-            if size > 2:
-                starts = np.flatnonzero(self._taken.take((hashes >> self._shift).view(np.int64)))
-                for start, chances in self._look_up(hashes[starts]):
-                    yield Match(int(starts[start]), int(starts[start]) + size, chances)
+            by_size[size - 2, : len(hashes)] = hashes
+        hashes = by_size[1:].ravel()
+        places = np.flatnonzero(self._taken.take((hashes >> self._shift).view(np.int64)))
+        for at, chances in self._look_up(hashes[places]):
+            longer, start = divmod(int(places[at]), len(codes))
+            yield Match(start, start + 3 + longer, chances)
 
     def brands(self, words: Sequence[str]) -> Iterator[tuple[int, dict[int, float]]]:
         """Yield the number of each of these words of two characters that is a form."""

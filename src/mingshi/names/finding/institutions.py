@@ -9,7 +9,6 @@ import rjieba
 from mingshi.names.finding.hits import Hit
 from mingshi.names.guesses import Kind
 from mingshi.names.institutions import (
-    NATIONS,
     Institution,
     initialisms,
     parse_institution,
@@ -18,12 +17,13 @@ from mingshi.names.institutions import (
 from mingshi.names.registered import closing_place, places_nest
 from mingshi.recognize.finder import Finder
 from mingshi.records import Span
-from mingshi.text.words import word_bounds
+from mingshi.text.words import is_cut
 
 _DIVISION = re.compile(r"(?:[省市县区]|自治[区州县]|特别行政区)$")
 _CITY = re.compile(r"(?s:.*)(\w\w)[市县](?!场)")
-_BRANCH = re.compile(r"附|\w{0,3}(?:分[校局院]|[一二三四五六七八九]院)")
-_LONGEST_OWNER, _CITY_REACH, _CUT_REACH = 14, 600, 4
+_BRANCH = re.compile(r"附|\w{0,3}(?:[中小]学(?!生)|分[校局院]|[一二三四五六七八九]院)")
+_THE_STATE = ("中华人民共和国", "中国", "国家")
+_LONGEST_OWNER, _CITY_REACH, _WORD_REACH = 14, 600, 6
 _ABBREVIATED, _PLACE_IMPLIED = 1.2, 2.5
 
 
@@ -73,7 +73,7 @@ class InstitutionSpotter:
             for hit in (*self._with_owner(folded, form, span), *self._alone(folded, form, span))
             if hit.span not in listed and not _BRANCH.match(folded, span[1])
         ]
-        return [*hits, *(hit for hit in found if _is_cut(folded, hit.span[1]))]
+        return [*hits, *(hit for hit in found if is_cut(folded, hit.span[1]))]
 
     def _with_owner(self, folded: str, form: str, span: Span) -> Iterator[Hit]:
         start, end = span
@@ -98,7 +98,11 @@ class InstitutionSpotter:
     def _fits(self, key: str, division: str, folded: str, start: int) -> bool:
         institution = self._institutions[key]
         assert institution
-        if division and not institution.division.endswith(division[-1]):
+        if division and not (institution.division or division).endswith(division[-1]):
+            return False
+        if institution.owner in _THE_STATE:
+            return not _is_owned(folded, start)
+        if institution.unit.endswith("政府") and not division:
             return False
         region = closing_place(folded, start)[0]
         return not (region and institution.region) or places_nest(region, institution.region)
@@ -109,8 +113,7 @@ class InstitutionSpotter:
         keys = self._initialisms.get(form, {})
         if not keys or _DIVISION.search(folded, max(start - 1, 0), start):
             return
-        place = closing_place(folded, start)[0]
-        if not _is_cut(folded, start) or (place and place != "中国" and len(form) > 2):
+        if not is_cut(folded, start) or (len(form) > 2 and _is_owned(folded, start)):
             return
         for key, bearers in keys.items():
             yield Hit.guessed(Kind.DOUBTFUL, key, span, bearers * len(keys))
@@ -118,8 +121,8 @@ class InstitutionSpotter:
 
 def _owner_forms(owner: str) -> set[str]:
     """A hospital's university, or a brigade's bureau, is abbreviated too."""
-    if owner in NATIONS:
-        return set(NATIONS)
+    if owner in _THE_STATE:
+        return set(_THE_STATE)
     if not (parent := parse_institution(owner)):
         return {owner}
     place = parent.owner + parent.division
@@ -131,12 +134,8 @@ def _owner_forms(owner: str) -> set[str]:
     return {owner, *made, *initialisms(owner)}
 
 
-def _is_cut(folded: str, at: int) -> bool:
-    """Whether no word of the dictionary runs across this place, as 大学 does after 云麓师大."""
-    first = max(at - _CUT_REACH, 0)
-    starts, ends = word_bounds(folded[first : at + _CUT_REACH])
-    across = (starts < at - first) & (ends > at - first)
-    return not any(
-        rjieba.has_word(folded[first + start : first + end])
-        for start, end in zip(starts[across], ends[across], strict=True)
-    )
+def _is_owned(folded: str, start: int) -> bool:
+    """Whether another country or a place comes first, or more of the name: 美国国土安全部."""
+    *_, (word, tag) = ("", ""), *rjieba.tag(folded[max(start - _WORD_REACH, 0) : start])
+    is_noun = tag.startswith(("n", "j")) and word not in ("记者", "中国", "我国")
+    return word.isalpha() and is_noun

@@ -3,27 +3,33 @@
 import math
 import re
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
+import numpy as np
 import rjieba
+from numpy.typing import NDArray
 
 from mingshi.names.bearers import expected_bearers
 from mingshi.names.finding.hits import AFTER_A_NAME, Hit
-from mingshi.names.finding.pointers import TITLE, Surroundings
+from mingshi.names.finding.pointers import Surroundings
 from mingshi.names.finding.roll import Roll
+from mingshi.names.finding.titles import TITLES
 from mingshi.names.guesses import Kind
 from mingshi.names.shapes import SURNAME
 from mingshi.names.variants import surname_variants
 from mingshi.records import Span
-from mingshi.text.fold import CHINESE
+from mingshi.text.fold import CHINESE, to_codes
 from mingshi.text.lexicon import lexicon
 from mingshi.text.terms import commonness_of
 
 _MASKS = "某*×○〇ox□△"
 _MASK = rf"[{_MASKS}]{{1,2}}(?![a-z\d{_MASKS}])"
+_ADDRESSES = ("先生", "女士", "小姐")
+_SHORT_TITLES = ("总", "董")
 _SIGN = re.compile(
-    rf"(?:(?P<mask>{_MASK})|姓(?![名氏])|先生|女士|小姐|(?P<title>{TITLE.pattern}|总|董))"
+    rf"(?P<mask>{_MASK})|(?P<hidden>姓(?![名氏]))|{'|'.join(_ADDRESSES)}"
+    rf"|(?P<title>{'|'.join((*TITLES, *_SHORT_TITLES))})"
 )
 # These surnames are mostly other words before a title, or before 某公司.
 _BEFORE_A_TITLE = frozenset("任原于向和与及由从经时代副前现该本全")
@@ -31,18 +37,28 @@ _PREPOSITIONS = frozenset("任于向和与及由从经同在到来连曾")
 _SOME_THING = re.compile(
     "某?(?:公司|企业|集团|银行|医院|大学|学校|单位|平台|品牌|[省市县区镇村地部些个种一])"
 )
-_ANY_GIVEN = "..?"
-_EVERYDAY = 16
+_ANY_GIVEN = ""
+_LONGEST_NAME = 4
+_CODES = 0x110000
+_LOOKED_BACK = 2_000
+_A_WORD, _EVERYDAY = 10, 16
 _PEOPLE, _RARE_CHARACTER = 1.4e9, 10.0
 
 
 class _Reading(NamedTuple):
-    """`given` is a pattern, and `known` the character of the given name that the text shows."""
+    """`given` has a dot for each hidden character, or is empty if even their number is hidden."""
 
     surname: str
     span: Span
     given: str = _ANY_GIVEN
-    known: str = ""
+
+    def fits(self, key: str) -> bool:
+        own = key[len(self.surname) :]
+        if key[1 : len(self.surname)] != self.surname[1:]:
+            return False
+        if not self.given:
+            return 0 < len(own) <= 2
+        return len(own) == len(self.given) and all(map(_shows, self.given, own))
 
 
 class MaskSpotter:
@@ -51,17 +67,40 @@ class MaskSpotter:
 
     @cached_property
     def _openings(self) -> set[str]:
-        return {each for key in {key[0] for key in self._listed} for each in surname_variants(key)}
+        openings = {key[0] for key in self._listed if len(key) <= _LONGEST_NAME}
+        return {each for opening in openings for each in surname_variants(opening)}
+
+    @cached_property
+    def _surname_ends(self) -> NDArray[np.bool_]:
+        """The characters that may come before a sign: these openings, and ends of two of them."""
+        seconds = (pair[1] for pair in SURNAME.pattern.split("|") if pair[:-1] in self._openings)
+        return _table("".join((*self._openings, *seconds)))
+
+    def _signs(self, folded: str) -> Iterator[re.Match[str]]:
+        """Trying the pattern at every character would take longer than all else in screening."""
+        codes = to_codes(folded)
+        masks, alone, firsts, seconds = _sign_tables()
+        starts = np.flatnonzero(firsts.take(codes[1:]))
+        earlier, first = codes[starts], codes[starts + 1]
+        second = codes.take(starts + 2, mode="clip")
+        is_signed = self._surname_ends[earlier] & (seconds[second] | alone[first])
+        end = 0
+        for start in (starts[masks[first] | is_signed] + 1).tolist():
+            if start >= end and (sign := _SIGN.match(folded, start)):
+                end = sign.end()
+                yield sign
 
     def find(self, text: str, folded: str, hits: list[Hit]) -> list[Hit]:
+        if not self._openings:
+            return hits
         split: list[Hit] = []
         masked: list[Hit] = []
-        for sign in _SIGN.finditer(folded):
+        for sign in self._signs(folded):
             readings = [each for each in _readings(folded, sign) if each[0][0] in self._openings]
             if readings and sign["title"] and (hit := self._split(folded, readings)):
                 split.append(hit)
             elif readings:
-                masked += self._pointed_to(folded, readings, sign["title"] or "")
+                masked += self._pointed_to(folded, readings, sign)
         # A name that the text also has in full needs no weak spelling.
         named = {hit.listed for hit in (*hits, *split)} if masked else ()
         return [*hits, *split, *(hit for hit in masked if hit.listed not in named)]
@@ -76,19 +115,21 @@ class MaskSpotter:
                         return Hit.guessed(Kind.SPLIT, key, span, expected_bearers(key))
         return None
 
-    def _pointed_to(self, folded: str, readings: list[_Reading], title: str) -> list[Hit]:
-        for surname, span, given, known in readings:
+    def _pointed_to(self, folded: str, readings: list[_Reading], sign: re.Match[str]) -> list[Hit]:
+        title, is_masked = sign["title"] or "", bool(sign["mask"] or sign["hidden"])
+        for reading in readings:
+            surname, span, given = reading
             # After 董事长王磊, 王董事长 is he.
             if title and _is_named(folded, span[0], title, surname):
                 continue
-            around = Surroundings.of(folded, span, title)
+            around = Surroundings.of(folded, span, title, is_masked)
             keys = [
                 key
                 for each in surname_variants(surname)
-                for key in self._roll.crowd(each[0]).pointed_to(around, re.compile(each + given))
+                for key in self._roll.crowd(each[0]).pointed_to(around, reading.fits)
             ]
             if keys:
-                return [Hit.guessed(Kind.MASK, key, span, _bearers(surname, known)) for key in keys]
+                return [Hit.guessed(Kind.MASK, key, span, _bearers(surname, given)) for key in keys]
         return []
 
 
@@ -105,13 +146,13 @@ def _readings(folded: str, sign: re.Match[str]) -> Iterator[_Reading]:
                 yield _Reading(surname, (start, end))
         elif not (surname in _PREPOSITIONS and _SOME_THING.match(folded, at + 1)):
             if len(mask) == 1 and CHINESE.match(following):
-                yield _Reading(surname, (start, end + 1), f".{following}", following)
+                yield _Reading(surname, (start, end + 1), f".{following}")
                 if _is_given(folded, end, following):
                     continue
             yield _Reading(surname, (start, end), ".." if len(mask) == 2 else _ANY_GIVEN)
     if mask and len(mask) == 1 and at and CHINESE.match(shown := folded[at - 1]):
         for surname in _surnames(folded, at - 1):
-            yield _Reading(surname, (at - 1 - len(surname), end), f"{shown}.", shown)
+            yield _Reading(surname, (at - 1 - len(surname), end), f"{shown}.")
 
 
 def _surnames(folded: str, end: int) -> list[str]:
@@ -136,17 +177,39 @@ def _is_given(folded: str, start: int, given: str) -> bool:
     word = folded[start : start + 2]
     if len(given) == 2:
         return not rjieba.has_word(word) or commonness_of(word) < _EVERYDAY
-    is_word = len(word) == 2 and rjieba.has_word(word)
+    is_word = word[1:].isalpha() and (rjieba.has_word(word) or commonness_of(word) >= _A_WORD)
     return given in lexicon()["given"] and given not in AFTER_A_NAME and not is_word
 
 
 def _is_named(folded: str, start: int, title: str, surname: str) -> bool:
-    title = "(?:总经理|总裁|总监|董事长)" if len(title) == 1 else title
-    earlier = folded[max(start - 2_000, 0) : start]
-    return bool(re.search(f"(?<!副){title}{surname}(?!{_SIGN.pattern})", earlier))
+    for each in ("总经理", "总裁", "董事长") if title in _SHORT_TITLES else (title,):
+        at = folded.rfind(each + surname, max(start - _LOOKED_BACK, 0), start)
+        if at >= 0 and folded[at - 1] != "副" and not _SIGN.match(folded, at + len(each + surname)):
+            return True
+    return False
 
 
-def _bearers(surname: str, known: str) -> float:
+def _shows(written: str, char: str) -> bool:
+    return written in (".", char)
+
+
+@cache
+def _sign_tables() -> tuple[NDArray[np.bool_], ...]:
+    """Return the masks, the other signs of one character, and all signs' first and second ones."""
+    words = (*TITLES, *_ADDRESSES)
+    alone = "".join(("姓", *_SHORT_TITLES))
+    firsts, seconds = ("".join(word[at] for word in words) for at in (0, 1))
+    return tuple(map(_table, (_MASKS, alone, _MASKS + alone + firsts, seconds)))
+
+
+def _table(chars: str) -> NDArray[np.bool_]:
+    table = np.zeros(_CODES, dtype=bool)
+    table[to_codes(chars)] = True
+    return table
+
+
+def _bearers(surname: str, given: str) -> float:
+    known = given.strip(".")
     rarity = lexicon()["surnames"].get(surname, _RARE_CHARACTER)
     rarity += lexicon()["given"].get(known, _RARE_CHARACTER) if known else 0
     return 2 + _PEOPLE * math.exp(-rarity)

@@ -5,19 +5,20 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from mingshi.names.finding.hits import Hit
-from mingshi.names.finding.pointers import Crowd, Person, Surroundings, gist, shares_words
+from mingshi.names.finding.pointers import Crowd, Person, Surroundings, gist, shared_nouns
 from mingshi.names.guesses import Kind
 from mingshi.recognize.finder import Finder
 from mingshi.records import Entry, Span
 from mingshi.text.fold import CHINESE, DOT, fold, name_key
 from mingshi.text.terms import commonness_of
+from mingshi.text.words import is_cut
 
 _JOINER = re.compile(rf" ?[{DOT}.] ?|-")
 _JOINED_BEFORE = re.compile(rf"(?<=\w) ?[{DOT}-] ?$|(?<=[^\d\W])\.$")
 _JOINED_AFTER = re.compile(rf" ?[{DOT}-] ?[^\W\d]")
 _INITIAL = re.compile(r"(?<![a-z])[a-z] ?[·.] ?$")
-_ANYONE = re.compile(".*")
 _REACH = 24
+_NOUNS = 3
 _RARE_SIZE, _RARE = 4, 6
 _FIRST_AND_LAST, _RARE_PART, _PART, _COMMON_PART = 3.0, 20.0, 1e3, 1e5
 _FIRST, _LAST = 0, -1
@@ -32,7 +33,9 @@ def name_parts(name: str) -> list[str]:
 class PartSpotter:
     def __init__(self, entries: Iterable[tuple[str, Entry]]) -> None:
         """Each entry comes with its name, or an alias, that has parts."""
-        self._people = [(Person(name_key(n), gist(entry)), name_parts(n)) for n, entry in entries]
+        self._people = [
+            (Person(name_key(n), fold(gist(entry))), name_parts(n)) for n, entry in entries
+        ]
 
     @cached_property
     def _bearers(self) -> dict[str, list[tuple[Person, list[str]]]]:
@@ -79,10 +82,12 @@ class PartSpotter:
             if not _is_joined_before(folded, start) or _INITIAL.search(folded[:start][-4:])
             if not _JOINED_AFTER.match(folded, end)
         ]
+        is_someone_elses = len(alone) < len(spans)
+        alone = [span for span in alone if _is_whole(folded, span)]
         bearers = self._bearers[part]
         keys = sorted({person.key for person, _ in bearers} & named)
         # If the text joins the part to another, it speaks of someone else who has it.
-        if alone and not keys and len(alone) == len(spans):
+        if alone and not keys and not is_someone_elses:
             keys = self._pointed_to(folded, part, alone)
         for key in keys:
             yield from (Hit.guessed(Kind.PART, key, span, _part_bearers(part)) for span in alone)
@@ -93,20 +98,27 @@ class PartSpotter:
         surroundings = [Surroundings.of(folded, span) for span in spans[:3]]
         crowd = Crowd([person for person, _ in bearers])
         for around in surroundings:
-            if keys := crowd.pointed_to(around, _ANYONE):
+            if keys := crowd.pointed_to(around, bool):
                 return keys
         shared = {
-            person.key: max(shares_words(person.description, each) for each in surroundings)
+            person.key: max(
+                shared_nouns(person.description.replace(part, " "), each) for each in surroundings
+            )
             for person, parts in bearers
             if parts[_LAST] == part
         }
         most = max(shared.values(), default=0)
-        is_enough = most or _part_bearers(part) == _RARE_PART
+        is_enough = most >= _NOUNS + (len(part) < 3) or _part_bearers(part) == _RARE_PART
         return sorted(key for key, count in shared.items() if count == most and is_enough)
 
 
 def _is_joined_before(folded: str, start: int) -> bool:
     return bool(_JOINED_BEFORE.search(folded[max(start - 4, 0) : start]))
+
+
+def _is_whole(folded: str, span: Span) -> bool:
+    """罗斯 is a piece of 俄罗斯. Only a short part is likely to be a piece of an unknown name."""
+    return all(is_cut(folded, at, unknown_words=span[1] - span[0] < 3) for at in span)
 
 
 def _part_bearers(part: str) -> float:

@@ -1,77 +1,96 @@
 """Decide whether anything around a weak spelling points to one of the many who could bear it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 import rjieba
 from numpy.typing import NDArray
 
+from mingshi.names.finding.titles import INSIDER, TITLE
 from mingshi.names.finding.usage import trade_words
 from mingshi.names.firms import short_forms
 from mingshi.names.registered import LEGAL_FORM
 from mingshi.records import Entry, Span
-from mingshi.text.fold import fold, to_codes
+from mingshi.text.fold import to_codes
 from mingshi.text.terms import COMMONEST, commonness, commonness_of, gram_keys
 
-_TEXT_READ, _DESCRIPTION_READ = 200, 400
-_BESIDE, _AFTER, _EARLIER, _OPENING = 30, 50, 200, 120
-_SLOTS = 65_521
-_WEIGHED = 12
-_FORM_CHANCE = 0.02
+_DEFINING, _TEXT_READ, _DESCRIPTION_READ = 70, 200, 400
+_BESIDE, _AFTER, _EARLIER, _OPENING = 40, 50, 200, 120
+_SLOTS = 1_048_573
+_WEIGHED = 8
+_FORM_CHANCE = 0.005
+_KNOWN_DIGITS = 8
+_RARE_PHRASE, _PHRASE = 12, 5
+# What each pointer counts for. Only those who have the most are sighted.
+_IN_THE_TEXT, _TITLE, _EMPLOYER, _BIRTH, _NUMBER = 1, 1, 3, 6, 12
+
 _CLAUSE = re.compile(r"(?s:.*)[,。;!?\n]")
+_SENTENCE = re.compile(r"[^。\n]*")
+_APPOSITION = re.compile(r",?(?:[(系为是]|.?任)(.*)")
 _FIRM = re.compile(
-    rf"(?:^|[^\w()]|[任系为是于]|创[办立]了?|加[入盟])"
-    rf"((?:(?![任系为是于])[\w()]){{2,24}}?(?:{LEGAL_FORM}|公司|集团(?![\w(]{{0,8}}公司)))"
+    r"(?:^|[^\w()]|[任系为是于]|创[办立]了?|加[入盟])((?:(?![任系为是于])[\w()]){2,24}?"
+    rf"(?:{LEGAL_FORM}|公司|集团(?![\w()]{{0,8}}公司)))"
 )
-_FIRM_CELL = re.compile(rf":([\w()]{{2,30}}?(?:{LEGAL_FORM}))")
+_FIRM_CELL = re.compile(rf"(?<=[:;])([\w()]{{2,30}}?(?:{LEGAL_FORM}))(?=;|$)")
+_AN_EMPLOYER = re.compile(rf"{LEGAL_FORM}|\w\w(?:银行|证券|大学|医院|局)")
+_PUBLIC_BODY = re.compile(r"\w{2,}(?:大学|学院|医院|[部厅局署])\w*|\w{2,}[市县区镇乡村]\w{2,}")
+_NO_PUBLIC_BODY = re.compile("事业部|总部|俱乐部|[内外全干]部|上市|城市|[地社园]区|^.立大学")
 _DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[年./-] ?(\d\d?)(?!\d)|(\d\d)\d\d(?!\d))")
 _IDENTITY = re.compile(r"(?<![\d*])\d{3}[\d*]{14}[\dx*](?![\d*])")
 _BORN = re.compile(
     r"((?:19|20)\d\d)[年./-](\d\d?)[月./-]?(?:\d\d?日?)?出?生|生于((?:19|20)\d\d)年(\d\d?)"
 )
-TITLE = re.compile(
-    "副?(?:董事长|总经理|总裁|总监|书记|主席|主任|经理|教授|院士|教练|秘书长|理事长|执行长|检察长|"
-    "[省市县区镇乡村部厅局处科所院校厂矿行会社队馆站司署]长|董秘)|独立董事|董事|监事|委员|议员|律师|医[生师]|老板|"
-    "创[始办]人|法定代表人|实际控制人"
-)
-_KNOWN_DIGITS = 8
-_RARE_PHRASE, _PHRASE = 12, 5
 
 
 class Person(NamedTuple):
-    """The key of a listed name, and the start of what the list says of its bearer."""
+    """The key of a listed name, and the folded `gist` of its bearer."""
 
     key: str
     description: str
 
 
 def gist(entry: Entry) -> str:
+    """Return the start of what the list says of an entry."""
     columns = "".join([f";{header}:{value}" for header, value in entry.columns])
     return (entry.text[:_TEXT_READ] + columns)[:_DESCRIPTION_READ]
 
 
 class Surroundings(NamedTuple):
-    """The clause up to a spelling, what follows it, and the earlier text that may name a firm."""
+    """What a text has around a spelling.
 
-    before: str
+    `beside` is its clause so far, with any apposition that follows. `earlier` may name an employer,
+    which counts only if the spelling `may_be_staff` or has the entry's own `title`.
+    """
+
+    beside: str
     after: str
     earlier: str
     title: str
+    may_be_staff: bool
+    born: tuple[str, int] | None
+    numbers: list[str]
 
     @staticmethod
-    def of(folded: str, span: Span, title: str = "") -> "Surroundings":
+    def of(folded: str, span: Span, title: str = "", is_masked: bool = False) -> "Surroundings":
         start, end = span
         first = max(start - _BESIDE, 0)
         first = clause.end() if (clause := _CLAUSE.match(folded, first, start)) else first
-        before, after = folded[first:start], re.split("[。\n]", folded[end : end + _AFTER])[0]
-        earlier = f"{folded[: min(_OPENING, start)]}\n{folded[max(start - _EARLIER, 0) : start]}"
-        if not title:
-            beside = (each for each in TITLE.finditer(before) if each.end() > len(before) - 2)
-            title = found[0] if (found := next(beside, None)) else ""
-        return Surroundings(before, after, earlier, title)
+        before = folded[first:start]
+        after = found[0] if (found := _SENTENCE.match(folded, end, end + _AFTER)) else ""
+        beside = f"{before}\n{found[1]}" if (found := _APPOSITION.match(after)) else before
+        earlier = f"{folded[:_OPENING]}\n{folded[max(start - _EARLIER, 0) : start]}"
+        if _AN_EMPLOYER.search(before):
+            earlier = ""
+        may_be_staff = not title and (is_masked or bool(INSIDER.search(before)))
+        title = title or "".join(TITLE.findall(before[-8:])[-1:])
+        found = _BORN.search(after)
+        born = (found[1] or found[3], int(found[2] or found[4])) if found else None
+        numbers = _IDENTITY.findall(after)
+        return Surroundings(beside, after, earlier, title, may_be_staff, born, numbers)
 
 
 class Crowd:
@@ -81,21 +100,17 @@ class Crowd:
         self._people = people
 
     @cached_property
-    def _bigrams(self) -> tuple[NDArray[np.uint16], NDArray[np.int64]]:
+    def _bigrams(self) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
         texts = [f"{person.description}\n\n" for person in self._people]
-        keys = gram_keys(to_codes(fold("".join(texts))).astype(np.int64), 2)
-        return (keys % _SLOTS).astype(np.uint16), np.cumsum([0, *map(len, texts[:-1])])
+        keys = gram_keys(to_codes("".join(texts)).astype(np.int64), 2)
+        return (keys % _SLOTS).astype(np.uint32), np.cumsum([0, *map(len, texts[:-1])])
 
-    def pointed_to(self, around: Surroundings, pattern: re.Pattern[str]) -> list[str]:
-        """Return the keys, among those that fit the pattern, to which the most points."""
+    def pointed_to(self, around: Surroundings, fits: Callable[[str], bool]) -> list[str]:
+        """Return the keys, among those that fit the spelling, to which the most points."""
+        ranked = map(self._people.__getitem__, self._likeliest(around))
         points: dict[str, int] = {}
-        weighed = 0
-        for person in map(self._people.__getitem__, self._likeliest(around)):
-            if pattern.fullmatch(person.key):
-                found = _points(fold(person.description), around)
-                points[person.key] = max(found, points.get(person.key, 0))
-                if (weighed := weighed + 1) == _WEIGHED:
-                    break
+        for key, description in islice((each for each in ranked if fits(each.key)), _WEIGHED):
+            points[key] = max(_points(description, around), points.get(key, 0))
         most = max(points.values(), default=0)
         return sorted(key for key, found in points.items() if found == most and found)
 
@@ -103,72 +118,77 @@ class Crowd:
         """Rank by the rarity of the bigrams that a description shares with the surroundings."""
         if len(self._people) <= _WEIGHED:
             return range(len(self._people))
-        weights = np.zeros(_SLOTS, dtype=np.int32)
-        for text, times in ((around.earlier, 1), (f"{around.before}\n{around.after}", 3)):
-            keys = gram_keys(to_codes(text).astype(np.int64), 2)
-            rarity = COMMONEST - commonness(keys).astype(np.int32)
-            weights[keys % _SLOTS] = times * rarity**2
+        weights = np.zeros(_SLOTS, dtype=np.uint8)
+        for text, times in ((f"{around.earlier}\n{around.after}", 1), (around.beside, 3)):
+            keys = gram_keys(to_codes(f"{text}\n").astype(np.int64), 2)
+            weights[keys % _SLOTS] = (
+                times * (COMMONEST - commonness(keys).astype(np.int32)) ** 2 // 16
+            )
         bigrams, starts = self._bigrams
-        scores = np.add.reduceat(weights.take(bigrams), starts)
-        order: list[int] = np.argsort(-scores, kind="stable")[: 20 * _WEIGHED].tolist()
+        scores = np.add.reduceat(weights.take(bigrams), starts, dtype=np.int64)
+        order: list[int] = np.argsort(-scores, kind="stable")[: 40 * _WEIGHED].tolist()
         return order
 
 
-def shares_words(description: str, around: Surroundings) -> int:
-    """Count the description's words in the spelling's clause, and a third of those near it."""
-    words = {word for word in rjieba.cut(fold(description)) if len(word) > 1 and word.isalpha()}
-    beside = sum(word in around.before for word in words)
-    return beside + sum(word in around.earlier or word in around.after for word in words) // 3
+def shared_nouns(description: str, around: Surroundings) -> int:
+    """Count the opening nouns of a description that are near a spelling, twice those beside it."""
+    tagged = rjieba.tag(description[:_DEFINING])
+    nouns = {word for word, tag in tagged if len(word) > 1 and tag.startswith("n")}
+    near = f"{around.earlier}\n{around.after}"
+    return sum(2 if noun in around.beside else noun in near for noun in nouns)
 
 
 def _points(description: str, around: Surroundings) -> int:
-    """An employer counts if it stands beside the spelling, or if the title there is the entry's."""
-    if _has_number(description, around.after):
-        return 8
-    own = around.title and re.search(f"(?<!副){around.title}(?![长会])", description)
-    has_title = bool(own) or (
-        around.title == "总" and bool(re.search("总[经裁监]|董事长", description))
-    )
+    if around.numbers and _has_number(description, around.numbers):
+        return _NUMBER
+    points = _BIRTH if around.born and around.born in _births(description) else 0
+    has_title = _has_title(description, around.title)
     forms = _employer_forms(description)
-    beside = around.before + re.sub(r"^,?(?:[(系为是]|.?任)(.*)|.*", r"\n\1", around.after)
-    is_employed = any(form in beside for form in forms) or _shares_a_phrase(description, beside)
-    if not is_employed and has_title and not _names_an_employer(around.before):
-        is_employed = any(form in around.earlier for form in forms)
-    return is_employed * (2 + has_title) + 4 * _has_birth(description, around.after)
+    if any(map(around.beside.__contains__, forms)) or _shares_a_phrase(description, around.beside):
+        return points + _EMPLOYER + _TITLE * has_title
+    if (has_title or around.may_be_staff) and any(map(around.earlier.__contains__, forms)):
+        return points + _IN_THE_TEXT + _TITLE * has_title
+    return points
 
 
-@lru_cache(maxsize=1 << 12)
+def _has_title(description: str, title: str) -> bool:
+    """王总 is a 总经理, a 总裁, a 总监 or a 董事长."""
+    if not title:
+        return False
+    titles = TITLE.findall(description)
+    return title in titles or (len(title) == 1 and any(each[0] in "总董" for each in titles))
+
+
+@lru_cache(maxsize=1 << 14)
 def _employer_forms(description: str) -> tuple[str, ...]:
     names = _FIRM_CELL.findall(description) or _FIRM.findall(description)
     return tuple(
         form
-        for name in names[:3]
+        for name in names[:4]
         for form, chance in short_forms(name).items()
         if chance >= _FORM_CHANCE and form[:2] not in trade_words()
-        if len(form) > 2 or commonness_of(form) < _RARE_PHRASE
+        if len(form) > 3 or commonness_of(form) < _RARE_PHRASE
     )
-
-
-def _names_an_employer(before: str) -> bool:
-    return bool(re.search(rf"{LEGAL_FORM}|\w\w(?:银行|证券|大学|医院|局)", before))
 
 
 def _shares_a_phrase(description: str, beside: str) -> bool:
     """Whether both have some words that are more than a title and a trade: 禾岭镇党委, 文化部."""
+    end = 0
     for start in range(len(beside) - 2):
-        end = start + 2
-        while end < len(beside) and beside[start : end + 1] in description:
-            end += 1
-        is_new = start == 0 or beside[start - 1 : end] not in description
-        if end - start > 2 and is_new and _is_telling(re.sub(LEGAL_FORM, " ", beside[start:end])):
-            return True
+        if start + 3 > end and beside[start : start + 3] in description:
+            end = start + 3
+            while end < len(beside) and beside[start : end + 1] in description:
+                end += 1
+            if _is_telling(beside[start:end]):
+                return True
     return False
 
 
 @lru_cache(maxsize=1 << 12)
 def _is_telling(phrase: str) -> bool:
-    if re.fullmatch(r"\w{2,}(?:大学|学院|医院|[部厅局署])\w*|\w{2,}[市县区镇乡村]\w{2,}", phrase):
-        return not re.search("事业部|总部|[内外全干]部|上市|城市|[地社园]区", phrase)
+    phrase = re.sub(LEGAL_FORM, " ", phrase)
+    if _PUBLIC_BODY.fullmatch(phrase):
+        return not _NO_PUBLIC_BODY.search(phrase) and phrase[:-2] not in trade_words()
     own = re.sub(r"公司|集团|股份|[\W\d]", " ", TITLE.sub(" ", phrase))
     bigrams = [part[at : at + 2] for part in own.split() for at in range(len(part) - 1)]
     if len(phrase) < _PHRASE or not bigrams or bigrams[0] in trade_words():
@@ -176,17 +196,15 @@ def _is_telling(phrase: str) -> bool:
     return len(bigrams) >= _PHRASE or commonness_of(bigrams[0]) < _RARE_PHRASE
 
 
-def _has_birth(description: str, after: str) -> bool:
-    if not (born := _BORN.search(after)):
-        return False
-    year, month = born[1] or born[3], int(born[2] or born[4])
+def _births(description: str) -> list[tuple[str, int]]:
+    """Return the year and month of every date, and of every identity number."""
     dates = [(each[0], int(each[1] or each[2])) for each in _DATE.findall(description)]
-    dates += [(n[6:10], int(n[10:12])) for n in _IDENTITY.findall(description) if n[:12].isdigit()]
-    return (year, month) in dates
+    numbers = (each for each in _IDENTITY.findall(description) if each[6:12].isdecimal())
+    return dates + [(number[6:10], int(number[10:12])) for number in numbers]
 
 
-def _has_number(description: str, after: str) -> bool:
-    for written in _IDENTITY.findall(after):
+def _has_number(description: str, numbers: Sequence[str]) -> bool:
+    for written in numbers:
         for listed in _IDENTITY.findall(description):
             known = [a == b for a, b in zip(written, listed, strict=True) if "*" not in (a, b)]
             if all(known) and len(known) >= _KNOWN_DIGITS:

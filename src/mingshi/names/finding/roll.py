@@ -9,7 +9,7 @@ from mingshi.records import Entry
 from mingshi.text.fold import fold, name_keys
 
 _LONGEST_NAME = 5
-_END = "\0"
+_END = "\x1e"
 
 
 class Roll:
@@ -26,7 +26,7 @@ class Roll:
     def crowd(self, surname: str) -> Crowd:
         if surname not in self._crowds:
             packed = self._pack(surname) if self._packed is None else self._packed.get(surname, "")
-            cells = packed.split(_END) if packed else []
+            cells = fold(packed).split(_END) if packed else []
             self._crowds[surname] = Crowd(list(map(Person, name_keys(cells[::2]), cells[1::2])))
         return self._crowds[surname]
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import rjieba
 
-from mingshi.names.finding.usage import trade_words
+from mingshi.names.finding.usage import introduces, is_everyday, trade_words
 from mingshi.names.firms import is_subsequence
 from mingshi.names.registered import (
     LEGAL_FORM,
@@ -19,11 +19,15 @@ from mingshi.names.registered import (
 from mingshi.records import Span
 from mingshi.text.terms import commonness_of
 
-_TO_LEGAL_FORM = re.compile(rf"((?:\w|\(\w{{2,6}}\)){{0,16}}?)(?:{LEGAL_FORM})")
+_TO_LEGAL_FORM = re.compile(
+    rf"((?:\w|\(\w{{2,6}}\)){{0,16}}?)(?:{LEGAL_FORM}|(?<=集团)公司|总公司)"
+)
 _FUNCTION_WORDS = frozenset("的与和及或向对在为是将拟已等系诉被从由以于称把给让同即了也其该")
 _GROUP = re.compile("(?:集团|控股)+$")
 _COMPANY = re.compile(r"(?:集团)?(?:股份)?公司|集团|股份|[ab](?![a-z])")
-_EVERYDAY = 14
+_RARE, _EVERYDAY = 9, 14
+_WORD_REACH = 6
+_MOST_BEARERS = 5
 _CITY = 2
 
 # How many firms, counting the listed one, may be meant by a name that differs from it in...
@@ -49,9 +53,10 @@ def registered_around(folded: str, span: Span, firm: Firm) -> Written | None:
         return None
     place, first = closing_place(folded, start)
     written = parse_firm(folded[first : rest.end()])
-    if not place and opening_place(folded, start)[0] == "" and _has_prefix(folded, start):
+    if not place and not opening_place(folded, start)[0] and _has_prefix(folded, start, firm):
         written = None
-    return Written((first, rest.end()), written and _bearers(written, firm))
+    bearers = written and _bearers(written, firm)
+    return Written((first, rest.end()), bearers if bearers and bearers <= _MOST_BEARERS else None)
 
 
 def widened(folded: str, span: Span, firm: Firm) -> tuple[Span, int] | None:
@@ -64,7 +69,10 @@ def widened(folded: str, span: Span, firm: Firm) -> tuple[Span, int] | None:
     own = firm.place or firm.seat
     if place and place != own:
         are_cities = max(place_level(place), place_level(own)) <= _CITY
-        if are_cities and not places_nest(place, own) and folded[first - 1 : first] not in "在到驻":
+        is_where = folded.endswith(("在", "到", "驻"), 0, first)
+        if are_cities and not places_nest(place, own) and not is_where:
+            return None
+        if place == "中国" and firm.place and is_everyday(firm.body[:2]):
             return None
         first = start
     body_start = start
@@ -100,8 +108,13 @@ def _goes_on(between: str, firm: Firm) -> bool:
     return True
 
 
-def _has_prefix(folded: str, start: int) -> bool:
-    """Whether a place and a further brand come first, as in 南宁东方泺安物业有限公司."""
+def _has_prefix(folded: str, start: int, firm: Firm) -> bool:
+    """Whether a further brand comes first: a rare word, or any after a place (南宁东方)."""
+    *_, last = "", *rjieba.cut(folded[max(start - _WORD_REACH, 0) : start])
+    if len(last) > 1 and last.isalpha() and last[-1] not in _FUNCTION_WORDS:
+        is_brandless = is_everyday(firm.body[:2]) and not introduces(folded, start)
+        if is_brandless or commonness_of(last) < _RARE:
+            return True
     for size in (2, 3):
         word = folded[max(start - size, 0) : start]
         if start > size and word.isalpha() and closing_place(folded, start - size)[0]:
@@ -116,7 +129,9 @@ def _bearers(written: Firm, firm: Firm) -> float | None:
     if written.body != firm.body:
         if without_group(written.body) == without_group(firm.body):
             bearers *= _BEING_A_GROUP
-        elif written.body[:2] == firm.body[:2] and is_subsequence(written.body, firm.body):
+        elif written.body[:2] in {firm.body[:2]} - trade_words() and is_subsequence(
+            written.body, firm.body
+        ):
             bearers *= _WORDS_LEFT_OUT**2 if bearers > 1 else _WORDS_LEFT_OUT
         else:
             return None
@@ -125,7 +140,7 @@ def _bearers(written: Firm, firm: Firm) -> float | None:
         return bearers
     if not theirs:
         return None if firm.body[:2] in trade_words() else bearers * _ITS_PLACE_LEFT_OUT
-    if written.seat and written.seat not in ours:
+    if (written.seat and written.seat not in ours) or firm.place == "中国":
         return None
     if not ours or any(places_nest(written.place, place) for place in ours):
         return bearers * A_PLACE_ADDED
