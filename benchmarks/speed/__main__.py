@@ -15,6 +15,7 @@ JOBS = {
     "screening": targets.screening,
     "latency": targets.latency,
     "large-kb": targets.large_kb,
+    "many-firms": targets.many_firms,
     "large-name": targets.large_name,
     "romanised": latin.romanised,
     "growth": targets.growth,

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from mingshi.recognize.finder import Finder
 from mingshi.text.fold import name_key
 from training import corpus, people
+from training.firms.pairs import pairs
 
 Row = dict[str, Any]
 
@@ -36,6 +37,17 @@ def feed(data: Path, count: int) -> Iterator[Row]:
     """Repeat the unseen articles under fresh ids, with no two texts equal."""
     articles = islice(cycle(corpus.records(data / "unseen/news.jsonl.xz")), count)
     return ({"id": str(n), "text": f"{row['text']}\n{n}"} for n, row in enumerate(articles))
+
+
+def many_firms(data: Path, count: int) -> Iterator[Row]:
+    """Give made-up brands the places, trades and legal forms of real firms."""
+    rng = random.Random(0)
+    known = pairs(data)
+    for number in range(count):
+        place, first, second, rest = (rng.choice(known).firm for _ in range(4))
+        form = "股份有限公司" if rest.is_joint_stock else "有限公司"
+        name = place.place + first.body[0] + second.body[1] + rest.body[2:] + form
+        yield {"id": str(number), "name": name, "text": rest.body[2:] or "企业"}
 
 
 def many_entries(data: Path, count: int) -> Iterator[Row]:

@@ -67,6 +67,19 @@ def large_kb(session: Session) -> None:
         session.link(f"{count:,} entries, {articles:,} articles", kb, docs, session.peers(kb, docs))
 
 
+def many_firms(session: Session) -> None:
+    """The peer is as many personal names, and the target at most twice its time and memory."""
+    count, articles = session.scaled(100_000), session.scaled(2_000, 2)
+    docs = write_lines(session.folder / "feed.jsonl", inputs.feed(session.data, articles))
+    firms, persons = (
+        session.command("link", docs, "--kb", kb, "-o", session.out, *session.jobs)
+        for make in (inputs.many_firms, inputs.many_entries)
+        for kb in [write_lines(session.folder / "kb.jsonl", make(session.data, count))]
+    )
+    job = f"{count:,} firms by registered name, {articles:,} articles"
+    session.report(job, firms, {"as many people": persons})
+
+
 def large_name(session: Session) -> None:
     """The peer compares all pairs, so it gets only the sample."""
     count = session.scaled(100_000, 2 * BLOCK)

@@ -69,6 +69,6 @@ def test_a_path_for_a_knowledge_base_and_a_list_for_a_name_are_refused():
         Linker(names=["陆启航，沈月华"])
 
 
-def test_two_names_in_one_cell_are_pointed_out():
-    with pytest.warns(MingshiWarning, match="matches only as a whole"):
-        KnowledgeBase.from_records([{"name": "陆启航、沈月华", "text": "作家"}])
+def test_two_names_in_one_cell_are_both_looked_for():
+    kb = KnowledgeBase.from_records([{"name": "陆启航、沈月华", "text": "作家"}])
+    assert kb.candidates("陆启航") and kb.candidates("沈月华")

@@ -107,9 +107,9 @@ def test_a_part_within_a_longer_word_is_not_sighted(found):
 
 
 def test_a_store_finds_a_mask_once_the_entry_names_the_employer(tmp_path):
-    with Store(tmp_path / "work.db") as store:
-        document = Document("砚桥纺织董事长陆某被留置。", "a")
-        store.add([document], kb=KnowledgeBase([Entry("1", "陆启航", "商人")]))
-        assert not list(store.links())
-        store.add([], kb=KnowledgeBase([Entry("1", "陆启航", f"{EMPLOYER}董事长")]))
-        assert [link.name for link in store.links()] == ["陆启航"]
+    store = Store(tmp_path / "work.db")
+    document = Document("砚桥纺织董事长陆某被留置。", "a")
+    store.add([document], KnowledgeBase([Entry("1", "陆启航", "商人")]))
+    assert not store.links()
+    store.add([], KnowledgeBase([Entry("1", "陆启航", f"{EMPLOYER}董事长")]))
+    assert [link.name for link in store.links()] == ["陆启航"]
