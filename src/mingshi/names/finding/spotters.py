@@ -8,6 +8,7 @@ from mingshi.names.finding.firms import FirmSpotter
 from mingshi.names.finding.hits import Spotter
 from mingshi.names.finding.institutions import InstitutionSpotter
 from mingshi.names.finding.masks import MaskSpotter
+from mingshi.names.finding.nicknames import NicknameSpotter
 from mingshi.names.finding.parts import PartSpotter, name_parts
 from mingshi.names.finding.roll import Roll
 from mingshi.names.institutions import ENDINGS, parse_institution
@@ -42,6 +43,7 @@ def spotters(listed: Mapping[str, str], entries: Sequence[Entry]) -> list[Spotte
         if not name.isalpha() and name_parts(name) and not parse_firm(name_key(name))
     ]
     codes = CodeSpotter(others)
+    nicknames = NicknameSpotter(entries)
     romanised = [name for entry in others for name in names_to_sound_out(entry)]
     chosen = [
         FirmSpotter(firms, _short_names(others, firms)) if firms else None,
@@ -49,6 +51,7 @@ def spotters(listed: Mapping[str, str], entries: Sequence[Entry]) -> list[Spotte
         DefinitionSpotter() if firms or institutions else None,
         codes if codes.owners else None,
         PartSpotter(in_parts) if in_parts else None,
+        nicknames if nicknames.bearers else None,
         CharacterSpotter(romanised) if romanised else None,
         LetterSpotter(listed) if len(listed) > len(firms) else None,
         MaskSpotter(listed, Roll(entries)) if len(listed) > len(firms) else None,
