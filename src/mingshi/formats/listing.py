@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
+from mingshi.names.firms import short_forms
 from mingshi.names.spellings import spellings
+from mingshi.names.stated import names_of
 from mingshi.records import Entry
 
 HEADERS = ("id", "name", "type", "spellings", "facts", "text")
+_LIKELY = 0.1
 
 
 def understood(entry: Entry) -> dict[str, Any]:
@@ -14,10 +17,22 @@ def understood(entry: Entry) -> dict[str, Any]:
         "id": entry.id,
         "name": entry.name,
         "type": entry.type,
-        "spellings": list(dict.fromkeys(spellings(entry))),
+        "spellings": list(dict.fromkeys((*spellings(entry), *_inferred(entry)))),
         "facts": [{"field": header, "value": value} for header, value in entry.columns],
         "text": entry.text,
     }
+
+
+def _inferred(entry: Entry) -> list[str]:
+    """Return the likeliest of the further spellings that the finders accept."""
+    chances = {
+        form: chance for name in spellings(entry) for form, chance in short_forms(name).items()
+    }
+    likely = sorted(
+        (form for form in chances if chances[form] >= _LIKELY), key=lambda form: -chances[form]
+    )
+    nicknames = names_of(entry.name, entry.description, weak=True)
+    return [*likely, *(each for each in nicknames if not each.isascii())]
 
 
 def flat(row: dict[str, Any]) -> dict[str, str]:

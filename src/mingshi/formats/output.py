@@ -11,7 +11,7 @@ from typing import IO, Any
 
 from mingshi.errors import MingshiError
 from mingshi.extras import require
-from mingshi.formats import bakeoff, delimited, excel, jsonl, listing, parquet, sheets
+from mingshi.formats import bakeoff, delimited, excel, jsonl, parquet, sheets
 from mingshi.formats.documents import Tally
 from mingshi.formats.files import STDIN, StrPath
 from mingshi.formats.target import check_writable, destination, replacing
@@ -118,6 +118,8 @@ def write_entries(
     entries: Iterable[Entry], path: StrPath | None, format: str | None = None
 ) -> None:
     """Stream what was understood of each entry."""
+    from mingshi.formats import listing  # It loads the models.
+
     target, format = check_output(path, format, ENTRY_FORMATS)
     rows = map(listing.understood, entries)
     if format == "table":
