@@ -172,29 +172,29 @@ def forms_of(firms: Sequence[Firm], least_chance: float, fitted: Weights | None 
 def _layout(
     pieces: _Pieces, codes: Codes, joins: Codes, traits: Sequence[Codes]
 ) -> tuple[Layout, Codes]:
-    own = codes[:, pieces.slots]
-    first, last = own[..., 0], codes[:, pieces.last]
+    own = [codes.take(slots, axis=1) for slots in pieces.slots.T]
+    first, last = own[0], codes.take(pieces.last, axis=1)
     # What follows a place is the body.
     follows = np.where(pieces.last < _BODY, _BODY, pieces.last + 1)
-    after, before = codes[:, follows], codes[:, pieces.first - 1]
-    rarity = _rarity(own[..., :2])[..., 0]
+    after, further, before = (codes.take(at, 1) for at in (follows, follows + 1, pieces.first - 1))
+    rarity = _rarity(np.stack(own[:2], -1))[..., 0]
     shapes = pieces.shapes
     features = [
         *((pieces.numbers, trait) for trait in traits),
-        (first, own[..., 1], own[..., 2]),
+        own,
         (shapes, first),
         (shapes, last),
         (last, after),
         (before, first),
-        (shapes, after, codes[:, follows + 1]),
+        (shapes, after, further),
         (shapes, before),
         (shapes, rarity),
-        (shapes, joins[:, pieces.last], joins[:, follows]),
-        (shapes, joins[:, pieces.first - 1], joins[:, pieces.first]),
+        (shapes, joins.take(pieces.last, 1), joins.take(follows, 1)),
+        (shapes, joins.take(pieces.first - 1, 1), joins.take(pieces.first, 1)),
     ]
     hashed = [_slot(pieces.salt + at, parts) for at, parts in enumerate(features)]
     present = ((first > 0) & (last > 0)) | (pieces.sizes == 0)
-    return Layout(own, hashed, present), rarity
+    return Layout(np.stack(own, -1), hashed, present), rarity
 
 
 def _slot(salt: int, parts: Sequence[Codes]) -> Indexes:
@@ -214,7 +214,7 @@ def _rarity(codes: Codes) -> Codes:
 def _scores(layout: Layout, weights: Floats) -> Floats:
     scores: Floats = np.where(layout.present, np.float32(0), -np.inf)
     for feature in layout.features:
-        scores += weights.take(feature)
+        scores += weights.take(feature.astype(np.intp), mode="wrap")
     return scores
 
 

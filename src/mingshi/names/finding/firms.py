@@ -1,5 +1,6 @@
 """Find firms by their short forms, and by registered names that are written a little otherwise."""
 
+import heapq
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -16,13 +17,14 @@ from mingshi.names.firms import LEAST_CHANCE
 from mingshi.names.guesses import Kind
 from mingshi.names.registered import Firm, closing_place, opening_place
 from mingshi.records import Span
+from mingshi.text.words import is_cut
 
 _WORTH_A_ROW, _A_NAME, _SURE = 0.15, 0.5, 0.85
 # The model is taught by stocks' names, so it is not asked about what plainly spells the name out.
 _WHOLE, _MOST_OF_IT, _SPELLED_OUT = 0.9, 0.6, 5
 # Of a firm whose short name the list gives, the odds of any other.
 _ANOTHER_SHORT_NAME = 0.25
-_LIKELY_FORM = 0.25
+_FAR_FETCHED, _LIKELY_FORM = 0.03, 0.25
 _RIVAL_SHARE = 0.3
 # Two firms with one form are more alike in their claims to it than the model thinks.
 _EVENED = 0.6
@@ -88,6 +90,8 @@ class FirmSpotter:
             form, total = folded[start:end], sum(chances.values())
             if _in_latin_word(folded, start, end) or _is_something_else(folded, start, end):
                 continue
+            if not market and not is_cut(folded, start):
+                continue
             for number in self._likeliest(chances, folded, start):
                 firm = self.firms[number]
                 if written := registered_around(folded, (start, end), firm):
@@ -119,7 +123,7 @@ class FirmSpotter:
             near = (firm.body in around) * (1 + (firm.place in around))
             return -near, -round(chances[number], 4), self._keys[number]
 
-        return sorted(chances, key=rank)[:_FIRMS_WEIGHED]
+        return heapq.nsmallest(_FIRMS_WEIGHED, chances, key=rank)
 
     def _checked(self, folded: str, hit: Hit, market: int) -> Hit | None:
         """A listed short name is no hit within a subsidiary's name, and may be a sure one."""
@@ -167,7 +171,7 @@ class FirmSpotter:
 
     def _probability(self, folded: str, use: Use) -> float:
         firm = self.firms[use.firm]
-        odds = _odds(usage.probability(self.features(folded, use)))
+        odds = _odds(usage.probability(self.features(folded, use))) if _may_be(folded, use) else 0
         if use.market and use.chance > LEAST_CHANCE and _ONLY_A_STOCK.fullmatch(use.form):
             odds = max(odds, _odds(_WHOLE))
         if self._keys[use.firm] in self._has_short_name:
@@ -193,6 +197,11 @@ class FirmSpotter:
             if chances[number] >= _BRAND_CHANCE and stands_apart and not is_word:
                 bearers = _BRAND_BEARERS * sum(chances.values()) / chances[number]
                 yield Hit.guessed(Kind.DOUBTFUL, self._keys[number], (start, end), bearers)
+
+
+def _may_be(folded: str, use: Use) -> bool:
+    """A long list has many a far-fetched form that is a common phrase. They are not weighed."""
+    return bool(use.market) or use.chance * use.share >= _FAR_FETCHED or _is_plain(folded, use)
 
 
 def _is_plain(folded: str, use: Use) -> bool:

@@ -12,9 +12,9 @@ from mingshi.names.shortening import PIECE_SIZE, Forms, Weights, forms_of
 from mingshi.text.fold import Codes, to_codes
 
 _LONGEST = 2 * PIECE_SIZE
-_AT_ONCE = 1024
+_AT_ONCE = 512
 _MIX = np.uint64(0x9E3779B97F4A7C15)
-_SLOTS_A_FORM, _MOST_BITS = 64, 24
+_SLOTS_A_FORM, _MOST_BITS = 32, 24
 
 Hashes = NDArray[np.uint64]
 
@@ -41,8 +41,8 @@ class FormIndex:
         # Most pieces of a text are turned away by one look at this table.
         bits = min((_SLOTS_A_FORM * len(hashes)).bit_length(), _MOST_BITS)
         self._shift = np.uint64(64 - bits)
-        self._taken = np.zeros(1 << bits, dtype=bool)
-        self._taken[self._hashes >> self._shift] = True
+        self._taken = np.zeros(1 << bits, dtype=np.uint8)
+        np.bitwise_or.at(self._taken, *self._bits(self._hashes))
 
     def find(self, folded: str) -> Iterator[Match]:
         """Yield the forms of three characters or more."""
@@ -53,7 +53,8 @@ class FormIndex:
             hashes = (hashes[:-1] + codes[size - 1 :]) * _MIX
             by_size[size - 2, : len(hashes)] = hashes
         hashes = by_size[1:].ravel()
-        places = np.flatnonzero(self._taken.take((hashes >> self._shift).view(np.int64)))
+        slots, bits = self._bits(hashes)
+        places = np.flatnonzero(self._taken.take(slots) & bits)
         for at, chances in self._look_up(hashes[places]):
             longer, start = divmod(int(places[at]), len(codes))
             yield Match(start, start + 3 + longer, chances)
@@ -62,10 +63,15 @@ class FormIndex:
         """Yield the number of each of these words of two characters that is a form."""
         return self._look_up(_hashed(to_codes("".join(words)).reshape(-1, 2)))
 
+    def _bits(self, hashes: Hashes) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
+        lower = (hashes >> np.uint64(32)).astype(np.uint8) & np.uint8(7)
+        return (hashes >> self._shift).view(np.int64), np.uint8(1) << lower
+
     def _look_up(self, hashes: Hashes) -> Iterator[tuple[int, dict[int, float]]]:
         firsts = self._hashes.searchsorted(hashes)
-        for at in np.flatnonzero(self._hashes.take(firsts, mode="clip") == hashes).tolist():
-            rows = np.arange(firsts[at], self._hashes.searchsorted(hashes[at], "right"))
+        ends = self._hashes.searchsorted(hashes, "right")
+        for at in np.flatnonzero(ends > firsts).tolist():
+            rows = slice(firsts[at], ends[at])
             chances: dict[int, float] = {}
             for firm, chance in zip(
                 self._firms[rows].tolist(), self._chances[rows].tolist(), strict=True
