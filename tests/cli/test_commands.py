@@ -177,6 +177,13 @@ def test_an_html_report(run):
     assert "陈立舟" in Path("report.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.parametrize("store", ["", "--store work.db"])
+def test_a_report_describes_an_entry_that_has_only_namesakes(run, store):
+    write("news/a.txt", "儿科医生陈立舟提醒家长，入冬后要给哮喘患儿注意保暖。")
+    assert run(f"link news --kb kb.csv {store} --threshold 1 -o report.html").status == 0
+    assert "最佳射手" in Path("report.html").read_text(encoding="utf-8")
+
+
 def test_tag_gives_offsets_into_the_text(run):
     [row] = run("tag news").rows
     assert {"start": 13, "end": 16, "type": "PER", "text": "陈立舟"} in row["entities"]

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from mingshi import Entry, KnowledgeBase
+from mingshi.formats.report import render_report
+from mingshi.formats.report.masking import masked, masked_id
 from mingshi.records import Candidate, Evidence, Fact, Link
-from mingshi.web.report import render_report
-from mingshi.web.report.masking import masked, masked_id
 
 IDENTITY, MOBILE = "330102197804150028", "13957123456"
 DOCTOR = Entry("P1", "林小禾", "儿科医生", columns=(("性别", "女"), ("手机", MOBILE)))

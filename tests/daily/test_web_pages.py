@@ -16,13 +16,14 @@ from toy_engine import DIRECTOR, DOCTOR, KB, ToyEngine, documents, labels
 
 from mingshi import Document, Entry, KnowledgeBase, Link, Linker
 from mingshi.formats import write_links
+from mingshi.formats.report import render_report
+from mingshi.markup.templates import LANGUAGES
 from mingshi.records import Candidate, Fact
 from mingshi.store import Store
 from mingshi.store.refusals import MESSAGES
 from mingshi.web.app import create_app
 from mingshi.web.highlight import highlight_passages
-from mingshi.web.rendering import LANGUAGES, words
-from mingshi.web.report import render_report
+from mingshi.web.rendering import words
 
 MARKUP = "<x y='\"&/?#>"
 CHINESE = {"accept": "text/html", "accept-language": "zh-CN"}

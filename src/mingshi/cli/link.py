@@ -96,7 +96,7 @@ def link(
         kept = mingshi.Store(store, create=entries is not None)
         if entries is not None or given:
             kept.add(kb=entries, jobs=jobs or 1, acknowledge=False, **given)
-        write_links(links := kept.links(), output, format)
+        write_links(links := kept.links(), output, format, entries_of=kept.kb.candidates)
         kept.acknowledge()
         report(tally, *_counts(entries, links))
         return
@@ -117,11 +117,13 @@ def link(
         if store:
             kept = mingshi.Store(store)
             links = kept.add(documents, entries, jobs=workers, acknowledge=False, **given)
+            listed = kept.kb
         else:
             linker = mingshi.Linker(entries, **given)
             links = linker.link(documents, jobs=workers, scheduler=scheduler)
-            _warn_of_absent(given.get("names", []), linker.kb, links)
-    write_links(links, output, format, tally=job.tally)
+            listed = linker.kb
+            _warn_of_absent(given.get("names", []), listed, links)
+    write_links(links, output, format, tally=job.tally, entries_of=listed.candidates)
     if store:
         kept.acknowledge()
     job.finish(*_counts(entries, links))

@@ -77,7 +77,7 @@ def write_links(
     elif format == "ans" and target:
         _write_folder(bakeoff.answers(links), destination(target, tally))
     elif format == "html":
-        from mingshi.web.report import render_report
+        from mingshi.formats.report import render_report
 
         with replacing(target, tally) as stream:
             stream.write(render_report(list(links), entries_of).encode("utf-8", "backslashreplace"))

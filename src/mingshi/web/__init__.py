@@ -1,1 +1,1 @@
-"""The review page, the HTTP API and the report. `app.py` puts the server together."""
+"""The review pages and the HTTP API. `app.py` puts the server together."""

@@ -9,9 +9,9 @@ from fastapi import APIRouter, Response
 
 from mingshi.formats import excel, jsonl
 from mingshi.kb import KnowledgeBase
+from mingshi.markup.addresses import web_address
 from mingshi.store.record import Covered
 from mingshi.store.refusals import Refusal
-from mingshi.web.rendering import web_address
 from mingshi.web.service import Served
 from mingshi.web.session import Visit
 

@@ -1,31 +1,22 @@
-"""The templates and their words, shared by the pages and the report."""
+"""The templates and their words."""
 
-import re
-import tomllib
-from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
 from typing import Any
 from urllib.parse import urlencode
 
-import jinja2
-
-from mingshi.web.highlight import highlight, highlight_context, highlight_passages
-
-LANGUAGES = ("zh", "en")
-_WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
-_ADDRESS_HEADER = re.compile("^(?:url|link)$|原文|^(?:链接|网址)$", re.IGNORECASE)
+from mingshi.markup.addresses import is_web_address, web_address
+from mingshi.markup.pieces import highlight_context
+from mingshi.markup.templates import LANGUAGES, environment_of, packaged, words_in
+from mingshi.web.highlight import highlight, highlight_passages
 
 
-@cache
 def asset(name: str) -> str:
-    return files("mingshi.web").joinpath("static", name).read_text(encoding="utf-8")
+    return packaged("mingshi.web", f"static/{name}")
 
 
 @cache
 def words(language: str, file: str = "words.toml") -> dict[str, str]:
-    table = tomllib.loads(files("mingshi.web").joinpath(file).read_text(encoding="utf-8"))
-    return {key: pair[LANGUAGES.index(language)] for key, pair in table.items()}
+    return words_in(packaged("mingshi.web", file), language)
 
 
 def choose_language(accepted: str) -> str:
@@ -38,16 +29,6 @@ def url(path: str, **query: Any) -> str:
     """Names and ids go in the query, where any character is safe. Empty values are left out."""
     given = {key: value for key, value in query.items() if value}
     return f"{path}?{urlencode(given, errors='replace')}" if given else path
-
-
-def is_web_address(value: object) -> bool:
-    return isinstance(value, str) and bool(_WEB_ADDRESS.fullmatch(value.strip()))
-
-
-def web_address(columns: Mapping[str, Any]) -> str:
-    """Return a document's address, whatever its column is called."""
-    headers = sorted(columns, key=lambda header: not _ADDRESS_HEADER.search(header))
-    return next((columns[each].strip() for each in headers if is_web_address(columns[each])), "")
 
 
 def moment(at: str) -> str:
@@ -65,16 +46,9 @@ def render(template: str, **values: Any) -> str:
 
 @cache
 def _environment() -> Any:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("mingshi.web"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+    environment = environment_of("mingshi.web", "templates")
     environment.globals.update(url=url, highlight=highlight, highlight_context=highlight_context)
     environment.globals.update(highlight_passages=highlight_passages, web_address=web_address)
-    environment.filters.update(number="{:,}".format, percent=percent, moment=moment)
+    environment.filters.update(percent=percent, moment=moment)
     environment.tests.update(web_address=is_web_address)
     return environment

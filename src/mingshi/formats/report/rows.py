@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
+from mingshi.formats.report.masking import masked, masked_id
+from mingshi.markup.addresses import web_address
+from mingshi.markup.pieces import Piece, highlight_context
 from mingshi.records import OTHER, OUT, Evidence, Fact, Link
-from mingshi.web.highlight import Piece, highlight_context
-from mingshi.web.rendering import web_address
-from mingshi.web.report.masking import masked, masked_id
 
 _PIECE_OF_A_NUMBER = re.compile(r"\d{3}")
 

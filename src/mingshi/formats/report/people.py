@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from mingshi.formats.report.masking import masked, masked_id
+from mingshi.formats.report.rows import Row, row_of
 from mingshi.records import OTHER, OUT, Entry, Link
-from mingshi.web.report.masking import masked, masked_id
-from mingshi.web.report.rows import Row, row_of
 
 EntriesOf = Callable[[str], Sequence[Entry]]
 

@@ -5,22 +5,23 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
+from mingshi.formats.report.people import SECTIONS, EntriesOf, people_in
+from mingshi.markup.templates import environment_of, packaged, policy, words_in
 from mingshi.records import Link
-from mingshi.web.rendering import asset, render, words
-from mingshi.web.report.people import SECTIONS, EntriesOf, people_in
-from mingshi.web.standalone import policy
 
-_WORDS = "report/words.toml"
+_PACKAGE = "mingshi.formats.report"
 _BOTH = Markup('<span lang="zh">{}</span><span lang="en">{}</span>')
 
 
 def render_report(links: Sequence[Link], entries_of: EntriesOf | None = None) -> str:
     people = people_in(links, entries_of)
-    english = words("en", _WORDS)
-    style, script = asset("report.css"), asset("report.js")
-    return render(
-        "report.html",
-        t={key: _BOTH.format(word, english[key]) for key, word in words("zh", _WORDS).items()},
+    words, style, script = (
+        packaged(_PACKAGE, f) for f in ("words.toml", "report.css", "report.js")
+    )
+    chinese, english = words_in(words, "zh"), words_in(words, "en")
+    template = environment_of(_PACKAGE, ".").get_template("report.html")
+    html: str = template.render(
+        t={key: _BOTH.format(word, english[key]) for key, word in chinese.items()},
         today=datetime.date.today().isoformat(),
         documents=len({link.doc for link in links}),
         totals={each: sum(len(person.rows[each]) for person in people) for each in SECTIONS},
@@ -29,3 +30,4 @@ def render_report(links: Sequence[Link], entries_of: EntriesOf | None = None) ->
         script=script,
         policy=policy(style, script),
     )
+    return html

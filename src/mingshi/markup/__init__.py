@@ -1,0 +1,1 @@
+"""What the report and the server's pages share. It knows of neither."""
