@@ -11,7 +11,15 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks import figures, peer, trust
-from benchmarks.sets import BAKEOFF_SETS, SCREENING_SETS, BenchSet, cut_to_post
+from benchmarks.sets import (
+    BAKEOFF_SETS,
+    ENGLISH,
+    PARTS,
+    REGISTER_SETS,
+    SCREENING_SETS,
+    BenchSet,
+    cut_to_post,
+)
 from mingshi import KnowledgeBase, Linker, MingshiWarning
 from mingshi.scoring import Labels, Score, labels_of, read_labels, score
 
@@ -19,7 +27,7 @@ Shares = dict[str, float | None]
 
 ENGINES = ("default", "template")
 SYSTEMS = (*ENGINES, *peer.PEERS)
-SETS = (*BAKEOFF_SETS, *SCREENING_SETS)
+SETS = (*BAKEOFF_SETS, *SCREENING_SETS, *REGISTER_SETS)
 _LINK_COSINES = (0.0, 0.01, 0.02, 0.03, 0.04, 0.06, 0.08, 0.12)
 _CLUSTER_COSINES = (0.02, 0.035, 0.05, 0.1, 0.3)
 _NO_KB = "pairwise F, no KB"
@@ -29,10 +37,12 @@ def main(argv: Sequence[str] | None = None) -> None:
     args = _arguments(argv)
     # Some entries are only a name, by design.
     warnings.simplefilter("ignore", MingshiWarning)
-    sets = [BenchSet(args.data / "bench" / name) for name in args.sets]
+    sets = [BenchSet(args.data, name, args.part) for name in args.sets]
     results: figures.Figures = {}
     errors = []
     for system, bench in product(peer.chosen_systems(args, SYSTEMS), sets):
+        if system != "default" and bench.name == ENGLISH:
+            continue  # Only the default engine reads English.
         if system in ENGINES:
             options = {"engine": system, "model": args.model, "threshold": args.threshold}
             shares, rows = measure_engine(bench, options)
@@ -53,6 +63,10 @@ def measure_engine(bench: BenchSet, options: dict[str, Any]) -> tuple[Shares, li
     links = Linker(bench.kb, **options).link(bench.documents)
     rows = trust.rows_of(bench.gold, links)
     shares = _accuracy(bench, score(bench.gold, labels_of(links))) | _review(rows)
+    if bench.unclear:
+        shares["unclear, linked or marked"] = 1 - (
+            trust.missed(trust.rows_of(bench.unclear, links)) or 0
+        )
     shares["calibration error"] = trust.calibration_error(rows)
     shares["errors in least sure fifth"] = trust.errors_in_least_sure_fifth(rows)
     return shares, rows
@@ -104,7 +118,7 @@ def wrong_rows(bench: BenchSet, rows: Sequence[trust.Row]) -> Iterator[dict[str,
                 error[side] = str(label)
                 error[f"{side}_entry"] = entries.get(label.id, "")
             row = link.to_dict() if link else {}
-            shown = ("context", "probability", "review", "evidence", "candidates")
+            shown = ("context", "probability", "review", "facts", "evidence", "candidates")
             yield error | {key: row.get(key) for key in shown}
 
 
@@ -113,6 +127,8 @@ def _accuracy(bench: BenchSet, result: Score) -> Shares:
     if bench.is_bakeoff:
         shares["F"] = result.f1
         shares["B-cubed+ F"] = result.b_cubed_plus.f1
+        shares["pairwise F, gold Out"] = result.out_pairwise_f1
+    if bench.name == "lookalikes":
         shares["pairwise F, gold Out"] = result.out_pairwise_f1
     if _tells_other_from_out(bench.gold):
         shares["name or Other"] = result.name_accuracy
@@ -128,21 +144,26 @@ def _hits(result: Score) -> Shares:
 
 
 def _review(rows: Sequence[trust.Row]) -> Shares:
-    return {"missed": trust.missed(rows), "marked": trust.marked(rows)}
+    return {
+        "missed": trust.missed(rows),
+        "falsely linked": trust.falsely_linked(rows),
+        "marked": trust.marked(rows),
+    }
 
 
 def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.accuracy", description=__doc__)
     peer.add_options(parser, SYSTEMS)
     parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
+    parser.add_argument("--part", choices=PARTS, default="all", help="of the registers' names")
     parser.add_argument("--quick", action="store_true", help="link each set once: no variants")
     parser.add_argument("--model", type=Path, help="a folder that `mingshi train` wrote")
     parser.add_argument("--threshold", type=float, help="the engines' least probability to link")
     parser.add_argument("--errors", type=Path, metavar="FILE", help="the engines' wrong rows")
     figures.add_options(parser)
     args = parser.parse_args(argv)
-    if args.quick and (args.check or args.record):
-        parser.error("--check and --record need every figure, so they exclude --quick")
+    if (args.quick or args.part != "all") and (args.check or args.record):
+        parser.error("--check and --record need every figure, so they exclude --quick and --part")
     return args
 
 

@@ -47,7 +47,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("--scale", type=float, default=1, help="of the store and the requests")
     parser.add_argument("--engine", default="default")
     args = parser.parse_args(argv)
-    watchlist = BenchSet(args.data / "bench" / "watchlist")
+    watchlist = BenchSet(args.data, "watchlist")
     articles = list(read_documents([args.data / "unseen" / "news.jsonl.xz"]))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "work.db"

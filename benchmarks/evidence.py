@@ -2,12 +2,13 @@
 
 python -m benchmarks.evidence DATA
 
-It needs the train extra. Each fit is one network, where the shipped model averages three.
+It needs the train extra.
 """
 
 import sys
 import warnings
 from collections.abc import Iterator
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import numpy as np
@@ -15,25 +16,11 @@ import numpy as np
 from benchmarks import trust
 from benchmarks.sets import BAKEOFF_SETS, SCREENING_SETS, BenchSet
 from mingshi import Linker, MingshiWarning
+from mingshi.default.features.registry import KINDS
 from mingshi.default.model import Model
 from mingshi.linker import Groups
 from mingshi.scoring import labels_of, score
-from training.combination.__main__ import fit_stages, prepare
-from training.combination.cases import Cases
-
-KINDS = {
-    "nothing": (),
-    "meaning": ("meaning",),
-    "phrase": ("phrase",),
-    "keyword, topic": ("keyword", "topic"),
-    "nearby persons, organisations, works": ("person", "organisation", "work"),
-    "places, own and nearby": ("province", "city", "own_nation", "own_province", "own_city"),
-    "own title, organisation, full name": ("own_title", "own_organisation", "own_full_name"),
-    "type": ("type",),
-    "gender, dates, rank": ("gender", "dates", "rank"),
-    "business": ("business",),
-    "name": ("name",),
-}
+from training.combination.__main__ import STEPS, fit_stages, prepare
 
 
 def figures(model: Model, described: list[tuple[BenchSet, Groups]]) -> Iterator[str]:
@@ -49,12 +36,13 @@ def figures(model: Model, described: list[tuple[BenchSet, Groups]]) -> Iterator[
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", MingshiWarning)
-    data, names = Path(sys.argv[1]), (*BAKEOFF_SETS, *SCREENING_SETS)
-    sets = [BenchSet(data / "bench" / name) for name in names]
+    data, names = Path(sys.argv[1]), (*BAKEOFF_SETS, *SCREENING_SETS, "lookalikes", "executives")
+    sets = [BenchSet(data, name) for name in names]
     profiles = [(s, Linker.group(Linker(s.kb).describe(list(s.documents)))) for s in sets]
-    lessons, probes = prepare(Cases(data))
+    lessons, probes = prepare(data)
     print("Percent of rows wrong (and the bake-off's F)")
     print("| Without |", " | ".join(names), "|")
-    for title, without in KINDS.items():
-        fitted = fit_stages(lessons, probes, without, networks=1)
-        print(f"| {title} |", " | ".join(figures(fitted, profiles)), "|", flush=True)
+    for without in ("nothing", *(kind.name for kind in KINDS)):
+        with redirect_stdout(sys.stderr):
+            fitted = fit_stages(lessons, probes, STEPS, [without])
+        print(f"| {without} |", " | ".join(figures(fitted, profiles)), "|", flush=True)

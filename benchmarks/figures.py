@@ -9,7 +9,7 @@ Measures = dict[str, float]
 Figures = dict[str, dict[str, Measures]]
 
 TOLERANCE = 1.0
-_LOWER_IS_BETTER = ("missed", "strays", "added", "marked", "calibration error")
+_LOWER_IS_BETTER = ("missed", "strays", "added", "marked", "falsely linked", "calibration error")
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

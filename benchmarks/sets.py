@@ -1,6 +1,7 @@
 """The linking benchmarks of a data folder."""
 
 import re
+import zlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +12,9 @@ from mingshi.scoring import Labels, read_labels
 
 BAKEOFF_SETS = ("namesakes", "conflated")
 SCREENING_SETS = ("watchlist", "companies")
+ENGLISH = "lookalikes-english"
+REGISTER_SETS = ("lookalikes", ENGLISH, "executives")
+PARTS = ("all", "read", "unread")
 
 _POSTS = (
     "书记|[省市县区州部厅局司院校所队社行馆会事书]长|主席|主任|总理|经理|总裁|委员|常委|教授|研究员|"
@@ -26,11 +30,15 @@ _POST_RULES = (
 
 @dataclass(frozen=True)
 class BenchSet:
-    folder: Path
+    """`part` chooses among the names of a register: a third were left unread during design."""
+
+    data: Path
+    name: str
+    part: str = "all"
 
     @property
-    def name(self) -> str:
-        return self.folder.name
+    def folder(self) -> Path:
+        return self.data / "bench" / self.name.removesuffix("-english")
 
     @property
     def is_bakeoff(self) -> bool:
@@ -38,6 +46,8 @@ class BenchSet:
 
     @property
     def kb_path(self) -> Path:
+        if self.name in REGISTER_SETS:
+            return self.folder / ("kb-english.csv" if self.name == ENGLISH else "kb.csv")
         return self.folder / ("kb" if self.is_bakeoff else "kb.jsonl")
 
     @property
@@ -54,7 +64,30 @@ class BenchSet:
 
     @cached_property
     def gold(self) -> Labels:
-        return read_labels(self.folder / ("ans" if self.is_bakeoff else "gold.tsv"))
+        return self._labels("ans" if self.is_bakeoff else "gold.tsv")
+
+    @cached_property
+    def unclear(self) -> Labels:
+        """True hits whose article does not show the listed post."""
+        return self._labels("unclear.tsv") if (self.folder / "unclear.tsv").exists() else {}
+
+    def _labels(self, file: str) -> Labels:
+        labels = read_labels(self.folder / file)
+        if self.name in REGISTER_SETS and self.part != "all":
+            unread = self.part == "unread"
+            labels = {pair: to for pair, to in labels.items() if is_unread(pair[0]) == unread}
+        if self.name != ENGLISH:
+            return labels
+        # The two lists share their ids, and rows have the names of the English one.
+        by_id = {entry.id: self.kb.group_name(entry.name) for entry in self.kb}
+        names = {
+            entry.name: by_id[entry.id] for entry in KnowledgeBase.read(self.folder / "kb.csv")
+        }
+        return {(names[name], doc): to for (name, doc), to in labels.items()}
+
+
+def is_unread(name: str) -> bool:
+    return zlib.crc32(name.encode()) % 3 == 0
 
 
 def cut_to_post(entry: Entry) -> Entry:

@@ -42,6 +42,13 @@ def missed(rows: Sequence[Row]) -> float | None:
     return sum(not (row.answer.right or row.marked) for row in hits) / len(hits) if hits else None
 
 
+def falsely_linked(rows: Sequence[Row]) -> float | None:
+    """Return the share of false hits that are linked with no review mark."""
+    false = [row for row in rows if row.answer.gold.kind != "entity"]
+    linked = (row.answer.predicted.kind == "entity" and not row.marked for row in false)
+    return sum(linked) / len(false) if false else None
+
+
 def marked(rows: Sequence[Row]) -> float:
     return sum(row.marked for row in rows) / len(rows)
 

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from mingshi.default.business import FILENAME, SLOTS, slots_and_values
+from mingshi.default.features.business import FILENAME, SLOTS, slots_and_values
 from mingshi.text.fold import to_codes
 from mingshi.weights import WEIGHTS
 from training.encoder.identities import Identity, firms

@@ -36,7 +36,7 @@ class Hit(NamedTuple):
 def main(words: Words, tag: Tagger | None = None) -> None:
     """Run a stack. With no tagger, every occurrence is taken for a name."""
     parser = argparse.ArgumentParser(description="Write a TSV of doc, name and label.")
-    parser.add_argument("kb", type=Path, help="JSON Lines, or a folder of bake-off XML")
+    parser.add_argument("kb", type=Path, help="JSON Lines, CSV, or a folder of bake-off XML")
     parser.add_argument("docs", type=Path, help="JSON Lines, or a folder for each name")
     parser.add_argument("out", help="with several thresholds, must hold {link} and {cluster}")
     parser.add_argument("--link", type=float, nargs="+", default=[0.02], help="least cosine")
@@ -73,6 +73,10 @@ def read_kb(path: Path) -> dict[str, dict[str, str]]:
         for file in sorted(path.glob("*.xml")):
             root = ElementTree.parse(file).getroot()
             kb[root.attrib["name"]] = {each.attrib["id"]: "".join(each.itertext()) for each in root}
+    elif path.suffix == ".csv":
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            for entry_id, name, *cells in list(csv.reader(file))[1:]:
+                kb[name][entry_id] = " ".join(cells)
     else:
         for row in records(path):
             kb[row["name"]][row["id"]] = row["text"]
@@ -91,7 +95,7 @@ def find(docs: Path, names: list[str], whole: bool) -> Iterator[Hit]:
         return
     automaton = AhoCorasick(map(simplified, names))
     for row in records(docs):
-        text = simplified(row["text"])
+        text = simplified("\n".join(filter(None, (row.get("title"), row["text"]))))
         matches = automaton.find_matches_as_indexes(text, overlapping=True)
         for index in sorted({index for index, _, _ in matches}):
             yield hit(row["id"], names[index], text)

@@ -26,7 +26,7 @@ class Session:
         self.jobs = ("--jobs", args.jobs) if args.jobs else ()
 
     def bench(self, name: str) -> BenchSet:
-        return BenchSet(self.data / "bench" / name)
+        return BenchSet(self.data, name)
 
     def scaled(self, count: int, least: int = 1) -> int:
         return max(round(count * self.args.scale), least)

@@ -10,19 +10,13 @@ from typing import Any
 
 from mingshi.batching import batched
 from mingshi.errors import MingshiError, MingshiWarning
-from mingshi.names.bearers import is_registered
+from mingshi.facts.cells import unreadable_columns
+from mingshi.facts.columns import says_nothing
 from mingshi.names.spellings import spellings
 from mingshi.records import Entry
 from mingshi.text.fold import name_key, name_keys
 
 _AT_ONCE = 4096
-
-
-def says_nothing(entry: Entry) -> bool:
-    """Whether the entry is only a name, and one that others may bear too."""
-    if entry.columns or entry.text.replace(entry.name, "").strip(" \t\r\n。，.,-—/无"):
-        return False
-    return len(entry.name) < 4 or not is_registered(name_key(entry.name))
 
 
 @contextmanager
@@ -54,6 +48,13 @@ class KnowledgeBase:
         with _collector_paused():
             self._index()
         self._warn_of_bare_names()
+        for header, cell in unreadable_columns(self.entries).items():
+            warnings.warn(
+                f"many values of the column {header} cannot be read, such as {cell[:20]!r}: "
+                "they count as unknown",
+                MingshiWarning,
+                stacklevel=2,
+            )
 
     def _index(self) -> None:
         for entries in batched(self.entries, _AT_ONCE):

@@ -10,6 +10,7 @@ from typing import Any
 from mingshi.batching import bundled
 from mingshi.engine import Engine, Profile, Sighting
 from mingshi.errors import MingshiError
+from mingshi.facts.columns import bookkeeping, without_bookkeeping
 from mingshi.formats.documents import Reading
 from mingshi.inputs import Documents, as_documents
 from mingshi.kb import KnowledgeBase
@@ -54,6 +55,7 @@ class Linker:
             known = chain(names, self.kb.spellings().values())
             engine = load_engine(engine, known, model=model, alone=alone, threshold=threshold)
         self.engine = engine
+        self._ids_are_unique = len({entry.id for entry in self.kb}) == len(self.kb)
         self._search = Search(self.kb, names)
         self._everyone = kb is None and not names
 
@@ -84,6 +86,7 @@ class Linker:
         names.sort(key=_size, reverse=True)  # So that all processes end together.
         bundles = list(bundled(names, _size, _BUNDLE_SIZE))
         resolver = Linker(engine=self.engine)  # It needs no KB, so none is sent.
+        resolver._ids_are_unique = self._ids_are_unique
         return list(chain.from_iterable(workers.map(resolver.resolve_all, bundles)))
 
     def without_entries(self) -> "Linker":
@@ -122,21 +125,29 @@ class Linker:
         entries = self.kb.candidates(name) if entries is None else entries
         with one_thread():
             resolved = self.engine.resolve(profiles, entries, decisions)
-        descriptions = {entry.id: entry.description for entry in entries}
+        by_id = {entry.id: entry for entry in entries}
         rulings = {(decision.doc, decision.bearer): decision for decision in decisions}
         numbers: dict[str, int] = {}
         links = []
         for link in resolved:
             if ruling := rulings.get((link.doc, link.bearer)):
                 link = _ruled(by_document[link.doc], link, ruling)
-            label, description = OTHER, ""
             if link.kind == "entity":
-                label, description = link.label, descriptions.get(link.label, "")
+                said = self._of_entry(by_id.get(link.label) or Entry(link.label, name))
             elif link.kind == "out":
-                number = numbers.setdefault(link.label, len(numbers) + 1)
-                label, description = f"{OUT}_{number:02d}", link.description
-            links.append(replace(link, name=name, label=label, description=description))
+                label = f"{OUT}_{numbers.setdefault(link.label, len(numbers) + 1):02d}"
+                said = {"label": label, "entity": f"{name}/{label}"}
+            else:
+                said = {"label": OTHER, "description": ""}
+            links.append(replace(link, name=name, **said))
         return links
+
+    def _of_entry(self, entry: Entry) -> dict[str, Any]:
+        return {
+            "entity": entry.id if self._ids_are_unique else f"{entry.name}/{entry.id}",
+            "description": without_bookkeeping(entry).description,
+            "entry_columns": bookkeeping(entry),
+        }
 
     def resolve_all(self, names: Iterable[Name]) -> list[Link]:
         return [row for group, entries in names for row in self.resolve(group, entries=entries)]
@@ -194,6 +205,9 @@ def _ruled(profile: Profile[Any], link: Link, ruling: Decision) -> Link:
     if agrees:
         return replace(link, probability=1.0, review=False)
     profile = replace(profile, mentions=link.mentions or profile.mentions, context=link.context)
+    # The facts are those of the nearest entry, and say nothing of another that a person chose.
+    nearest = next((each.label for each in link.candidates if each.label not in (OUT, OTHER)), "")
+    facts = link.facts if ruling.kind == "out" or ruling.label == nearest else ()
     return profile.link(
-        ruling.kind, ruling.label, 1.0, bearer=link.bearer, candidates=link.candidates
+        ruling.kind, ruling.label, 1.0, bearer=link.bearer, candidates=link.candidates, facts=facts
     )

@@ -11,6 +11,8 @@ Kind = Literal["entity", "out", "other"]
 Level = Literal["agrees", "compatible", "conflicts"]
 OUT = "Out"
 OTHER = "Other"
+# A spreadsheet has these in place of `facts`.
+FACT_COLUMNS = ("agrees", "conflicts")
 
 
 def content_id(*parts: str) -> str:
@@ -141,7 +143,7 @@ class Link:
         }
         for prefix, columns in (("doc_", self.columns), ("entry_", self.entry_columns)):
             for header, value in columns.items():
-                while header in row:
+                while header in row or header in FACT_COLUMNS:
                     header = prefix + header
                 row[header] = value
         return row

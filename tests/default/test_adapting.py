@@ -6,6 +6,7 @@ import pytest
 from mingshi import Document, Entry, KnowledgeBase, Linker, MingshiError, Store
 from mingshi.cli import main
 from mingshi.default.adapt import adapt
+from mingshi.default.model import load
 from mingshi.scoring import Label
 
 NAMES = [surname + given for surname in "王李张刘陈杨赵黄" for given in ("悦", "楠", "岚")]
@@ -53,7 +54,7 @@ def test_too_few_labels_and_unknown_entries_are_refused():
     [
         (None, "has no model.json"),
         ("{", "not a mingshi model"),
-        ('{"format": 2}', "upgrade mingshi"),
+        ('{"format": 3}', "upgrade mingshi"),
         ('{"format": 1, "corrections": {"link": {"constant": NaN}}}', "not a number"),
     ],
 )
@@ -65,9 +66,10 @@ def test_a_bad_model_is_refused(tmp_path, content, cause):
 
 
 def test_a_model_of_format_1_opens(tmp_path):
-    saved = {"format": 1, "corrections": {"settle": {"constant": 30.0, "own match": 0.1}}}
-    (tmp_path / "model.json").write_text(json.dumps(saved))
+    corrections = {"link": {"constant": 30.0, "gender match": 0.5}, "settle": {"constant": 30.0}}
+    (tmp_path / "model.json").write_text(json.dumps({"format": 1, "corrections": corrections}))
     assert share_linked(model=tmp_path) > 0.9
+    assert load(tmp_path).stages["link"].correction == {"constant": 30.0, "sex agrees": 0.5}
 
 
 def run(*arguments):

@@ -6,8 +6,8 @@ from namesakes import DOCUMENTS, KB
 
 from mingshi import Linker
 from mingshi.default import describe
-from mingshi.default.clues import Channel, strongest
-from mingshi.default.cluster import BLOCK, mixed_blocks
+from mingshi.default.linking.cluster import BLOCK, mixed_blocks
+from mingshi.default.terms import Channel, strongest
 from mingshi.text.wraps import WRAP, with_wraps_marked
 
 

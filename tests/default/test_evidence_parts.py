@@ -1,30 +1,13 @@
 import numpy as np
 import pytest
 
-from mingshi.default import attributes
-from mingshi.default.cluster import BLOCK, alike_blocks, clusters
-from mingshi.default.evidence import merged
-from mingshi.default.learning import Choices
+from mingshi.default.features.organisations import forms
+from mingshi.default.linking.cluster import BLOCK, alike_blocks, clusters
+from mingshi.default.linking.evidence import merged
 from mingshi.default.model import shipped
-from mingshi.default.organisations import forms
-from mingshi.default.places import find_places
-from mingshi.text.fold import fold
-
-
-@pytest.mark.parametrize(
-    ("description", "years"),
-    [
-        ("男，1962年10月生，教师。", (1962, 0)),
-        ("（1910年1月27日－1999年2月11日），记者。", (1910, 1999)),
-        ("（1935.06.15- ）工程师。", (1935, 0)),
-        ("生于1901年，1980年在上海逝世。", (1901, 1980)),
-        ("北宋画家。", (0, 1350)),
-        ("研究唐代文学的学者。", (0, 0)),
-        ("1998年生产了第一台样机。", (0, 0)),
-    ],
-)
-def test_life_dates(description, years):
-    assert attributes.life(fold(description)) == years
+from mingshi.networks.choices import Choices
+from mingshi.text.places import find_places
+from mingshi.text.terms import whole_key
 
 
 @pytest.mark.parametrize(
@@ -85,5 +68,10 @@ def test_decided_documents_never_share_a_cluster_against_their_decisions(seed):
     rng = np.random.default_rng(seed)
     logits = rng.normal(scale=4, size=(12, 12))
     keys = {int(at): str(rng.integers(3)) for at in rng.choice(12, 6, replace=False)}
-    number = {at: n for n, group in enumerate(clusters(logits + logits.T, keys)) for at in group}
+    groups = clusters(logits + logits.T, keys, np.zeros(logits.shape, dtype=bool))
+    number = {at: n for n, group in enumerate(groups) for at in group}
     assert all((number[a] == number[b]) == (keys[a] == keys[b]) for a in keys for b in keys)
+
+
+def test_terms_that_differ_only_in_the_middle_have_different_keys():
+    assert whole_key("中国工商银行") != whole_key("中国建设银行")

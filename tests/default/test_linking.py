@@ -5,8 +5,8 @@ import pytest
 from namesakes import DOCUMENTS, ENTRIES, KB, LABELS, NAME, TEXTS, labels
 
 from mingshi import Document, Entry, KnowledgeBase, Linker, MingshiWarning
-from mingshi.default import cluster, resolve
-from mingshi.default.clues import CHANNEL_SHIFT, Channel
+from mingshi.default.linking import cluster, resolve
+from mingshi.default.terms import CHANNEL_SHIFT, Channel
 from mingshi.records import Decision
 
 

@@ -1,22 +1,31 @@
-"""Fit the combination of evidence and write it into the package. It needs both networks.
+"""Fit the combination of evidence. It needs every other model.
 
 python -m training.combination DATA
 """
 
-import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from mingshi.default.clues import Floats
-from mingshi.default.compare import Probes
-from mingshi.default.joint import STAGES
-from mingshi.default.learning import Choices, Lesson, choices
-from mingshi.default.model import Model
+from mingshi.default.clues import MEANING
+from mingshi.default.linking.collective import STAGES
+from mingshi.default.linking.learning import Lesson, choices
+from mingshi.default.model import SHIPPED_FILE, Model
+from mingshi.default.table import Probes
+from mingshi.networks.choices import Choices
+from mingshi.networks.mlp import MLP, Floats
+from training import manifest, mlp
+from training.combination.arranging import Arranger
 from training.combination.cases import Cases
-from training.combination.fit import fit
 from training.combination.lessons import Lessons
+from training.combination.rows import Rows
+from training.combination.screenings import Screenings
+from training.people import FOLDS
+from training.settings import parse_settings
+
+STEPS = 2400
+Folds = Sequence[Sequence[Lesson]]
 
 
 def fit_types(cases: Cases) -> Floats:
@@ -27,28 +36,65 @@ def fit_types(cases: Cases) -> Floats:
     return np.linalg.solve(weighted @ x + np.eye(x.shape[1]), weighted @ y).astype(np.float32)
 
 
-def fit_stages(
-    lessons: Sequence[Lesson], probes: Probes, without: Sequence[str] = (), networks: int = 3
-) -> Model:
-    """`without` names kinds of evidence to leave out, to measure what they are worth."""
-    model = Model(probes, {})
+def fit_stages(folds: Folds, probes: Probes, steps: int, without: Collection[str] = ()) -> Model:
+    """Fit each stage once without each fold, and ship the mean of those networks.
+
+    A fold's lessons see only the networks that never saw them, so each stage learns from
+    out-of-fold predictions. `without` names kinds of evidence to leave out.
+    """
+    shipped = Model(probes, {})
+    collectives = [[lesson.collective(shipped) for lesson in fold] for fold in folds]
     for stage in STAGES:
-        names = list(lessons[0].joint(model).features(stage))
-        names = [name for name in names if name.split()[0] not in without]
-        taught = Choices.join([choices(stage, lesson, model, names) for lesson in lessons])
-        fitted = fit(names, taught, networks)
-        model = model.with_stage(stage, fitted)
-        loss = taught.loss(fitted.of_columns(taught.columns))[0] / taught.weights.sum()
-        print(f"{stage}: {len(taught.sizes):,} choices, loss {loss:.4f}", file=sys.stderr)
-    return model
+        features = collectives[0][0].features(stage).values()
+        signs = {each.name: each.sign for each in features if each.kind not in without}
+        taught = [
+            Choices.join([choices(stage, *pair, list(signs)) for pair in zip(*fold, strict=True)])
+            for fold in zip(folds, collectives, strict=True)
+        ]
+        networks, loss = [], 0.0
+        for held, tested in enumerate(taught):
+            rest = Choices.join([each for each in taught if each is not tested])
+            networks.append(mlp.fit(signs, rest, steps, held))
+            loss += tested.loss(networks[-1].of_columns(tested.columns))[0]
+            model = collectives[held][0].model.with_stage(stage, networks[-1])
+            for collective in collectives[held]:
+                collective.model = model
+        shipped = shipped.with_stage(stage, MLP.mean(networks))
+        count, weight = (sum(map(size, taught)) for size in (_count, _weight))
+        print(f"{stage}: {count:,} choices, held-out loss {loss / weight:.4f}", flush=True)
+    return shipped
 
 
-def prepare(cases: Cases) -> tuple[list[Lesson], Probes]:
+def _count(taught: Choices) -> int:
+    return len(taught.sizes)
+
+
+def _weight(taught: Choices) -> float:
+    return float(taught.weights.sum())
+
+
+def arrange(cases: Cases, rows: Rows) -> tuple[Folds, Probes]:
     bearers = [*cases.known, *(each for name in cases.listed for each in name.bearers)]
-    crowd = [each.documents[0].meaning[0] for each in bearers if each.documents]
+    crowd = [each.documents[0].vectors[MEANING] for each in bearers if each.documents]
     probes = Probes(fit_types(cases), np.array(crowd[::2], dtype=np.float32))
-    return [lesson for lesson in Lessons(cases, probes) if len(lesson.labels)], probes
+    folds = []
+    for fold in range(FOLDS):
+        arranger = Arranger(probes, fold)
+        lessons = (*Lessons(cases, fold, arranger), *Screenings(rows, fold, arranger))
+        folds.append([lesson for lesson in lessons if len(lesson.labels)])
+    return folds, probes
+
+
+def prepare(data: Path) -> tuple[Folds, Probes]:
+    cases = Cases(data)
+    return arrange(cases, Rows(data, cases.common_names))
+
+
+def save(model: Model, path: Path) -> None:
+    np.savez(path, allow_pickle=False, **model.arrays())
+    manifest.record(path, {name: stage.names for name, stage in model.stages.items()})
 
 
 if __name__ == "__main__":
-    fit_stages(*prepare(Cases(Path(sys.argv[1])))).save_shipped()
+    settings = parse_settings(SHIPPED_FILE, __doc__, STEPS)
+    save(fit_stages(*prepare(settings.data), settings.steps), settings.output)

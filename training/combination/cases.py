@@ -1,4 +1,4 @@
-"""Profile the documents and entries of bearers that the encoder never trained on."""
+"""Profile the documents and entries of bearers that no other model trained on."""
 
 import random
 import re
@@ -9,14 +9,18 @@ from pathlib import Path
 from typing import Any
 
 from mingshi import Document, Entry, KnowledgeBase
-from mingshi.default.clues import Clues
+from mingshi.default.clues import MEANING, Clues
 from mingshi.default.describe import describe_entry, describe_sightings
+from mingshi.default.table import TYPES
 from mingshi.engine import Sighting
 from mingshi.recognize.finder import Finder
-from mingshi.recognize.scheme import Use
 from mingshi.text.fold import fold, name_key
 from training import corpus, people
+from training.facts import labels
+from training.people import fold_of
 
+# A text and its date.
+Dated = tuple[str, str]
 _MOST_DOCUMENTS = 8
 _POST = re.compile(
     "[现曾]任([^，。；、]{4,30})|^[^，。]{0,8}[，。]([^，。]{0,20}[家员手师授])[，。]"
@@ -32,6 +36,7 @@ class Bearer:
     short: Clues | None = None
     type: str = "P"
     renamed: list[Clues] = field(default_factory=list)
+    fold: int = 0
 
 
 @dataclass
@@ -40,6 +45,7 @@ class Name:
     strangers: list[Clues] = field(default_factory=list)
     others: list[Clues] = field(default_factory=list)
     unlinked: list[Clues] = field(default_factory=list)
+    fold: int = 0
 
 
 def sighted(name: str, text: str, date: str = "") -> Clues:
@@ -47,6 +53,10 @@ def sighted(name: str, text: str, date: str = "") -> Clues:
     spans = tuple(span for _, span in Finder({key: name}).find(text))
     sighting = Sighting(Document(text, "-", date=date), name, spans, (key,) * len(spans))
     return next(describe_sightings([sighting]))[1]
+
+
+def is_a_name(clues: Clues) -> bool:
+    return sum(clues.signals.get(kind, 0) for kind in TYPES) > 0.5
 
 
 def described(name: str, text: str) -> Clues | None:
@@ -58,7 +68,7 @@ class Cases:
 
     def __init__(self, data: Path) -> None:
         self._data, self._split, self._rng = data, people.Split(data), random.Random(0)
-        self._news = {row["id"]: row["text"] for row in corpus.news(data)}
+        self._news = labels.articles(data)
         self._short = list(corpus.records(data / "train/short-entries.jsonl.xz"))
         surnames = {row["name"][0] for row in self._short if len(row["name"]) == 3}
         words = {word for word, count, _ in corpus.dictionary() if count > 40 and len(word) == 2}
@@ -75,19 +85,23 @@ class Cases:
         self.typed = self._typed()
         del self._news, self._short
 
-    def _person(self, name: str, texts: list[str], long: str, short: str = "") -> Bearer:
+    def _person(self, name: str, texts: list[Dated], long: str, short: str = "") -> Bearer:
         if post := not short and _POST.search(long):
             short = post[1] or post[2]
         new = self._rng.choice(self._wordlike)
-        renamed = [sighted(new, fold(text).replace(fold(name), new)) for text in texts[:3]]
-        documents = [sighted(name, text) for text in texts]
-        return Bearer(documents, described(name, long), described(name, short), renamed=renamed)
+        renamed = [
+            sighted(new, fold(text).replace(fold(name), new), date) for text, date in texts[:3]
+        ]
+        documents = [sighted(name, *text) for text in texts]
+        entries = described(name, long), described(name, short)
+        return Bearer(documents, *entries, renamed=renamed, fold=fold_of(name))
 
     def _ambiguous(self) -> list[Name]:
         names: dict[str, Name] = defaultdict(Name)
         for row in corpus.labelled("identities"):
             name = row["name"]
-            documents = [sighted(name, self._news[doc]) for doc in row["docs"]]
+            names[name].fold = fold_of(name)
+            documents = [sighted(name, *self._news[doc]) for doc in row["docs"]]
             if row["type"] == "Other":
                 names[name].others += documents
             else:
@@ -100,22 +114,27 @@ class Cases:
                 )
         return list(names.values())
 
-    def _listed(self, name: str, description: str, labelled: Iterable[tuple[str, str]]) -> Name:
+    def _listed(self, name: str, description: str, labelled: Iterable[tuple[Dated, str]]) -> Name:
         texts = defaultdict(list)
         for text, label in labelled:
             texts[label].append(text)
         found = Name(
-            strangers=[sighted(name, text) for text in texts.pop("Out", ())],
-            others=[sighted(name, text) for text in texts.pop("Other", ())],
+            fold=fold_of(name),
+            strangers=[sighted(name, *text) for text in texts.pop("Out", ())],
+            others=[sighted(name, *text) for text in texts.pop("Other", ())],
         )
         found.bearers.append(self._person(name, texts.pop("same", []), description))
-        found.bearers += [Bearer([sighted(name, text) for text in each]) for each in texts.values()]
+        found.bearers += [
+            Bearer([sighted(name, *text) for text in each]) for each in texts.values()
+        ]
         return found
 
     def _watchlist(self) -> list[Name]:
         folder, labelled = self._data / "train/watchlist", defaultdict(list)
         for document, name, label in corpus.pairs(folder):
-            labelled[name].append((document["text"], label if label[0] == "O" else "same"))
+            labelled[name].append(
+                ((document["text"], document.get("date", "")), label if label[0] == "O" else "same")
+            )
         entries = corpus.records(folder / "kb.jsonl")
         return [self._listed(row["name"], row["text"], labelled[row["name"]]) for row in entries]
 
@@ -137,15 +156,15 @@ class Cases:
         rows = [row for row in rows if len(row["name"]) > 2]
         finder = Finder({name_key(row["name"]): row["name"] for row in rows})
         texts = defaultdict(list)
-        for text in self._news.values():
+        for text, date in self._news.values():
             for key in {key for key, _ in finder.find(text)}:
-                texts[key].append(text)
+                texts[key].append((text, date))
         bearers = []
         for row in rows:
             found = texts[name_key(row["name"])]
             chosen = self._rng.sample(found, min(len(found), _MOST_DOCUMENTS))
             bearer = self._person(row["name"], chosen, row["long"], row["short"])
-            bearer.documents = [c for c in bearer.documents if c.facts[: Use.PIECE].sum() > 0.5]
+            bearer.documents = list(filter(is_a_name, bearer.documents))
             bearer.type = row["type"]
             bearers.append(bearer)
         return bearers
@@ -156,7 +175,8 @@ class Cases:
             if self._split.for_combination((row := self._short[int(line)])["name"]):
                 name = self._rng.choice(self._rng.choice((self.common_names, self._wordlike)))
                 document = sighted(name, sentence.replace("某某", name))
-                bearers.append(Bearer([document], None, described(name, row["text"]), kind))
+                entry = described(name, row["text"])
+                bearers.append(Bearer([document], None, entry, kind, fold=fold_of(row["name"])))
         return bearers
 
     def _briefs(self) -> list[Name]:
@@ -172,13 +192,16 @@ class Cases:
                     )
                     for each in row["bearers"]
                 ]
-                names.append(Name(bearers, others=[sighted(name, text) for text in row["others"]]))
+                others = [sighted(name, text) for text in row["others"]]
+                names.append(Name(bearers, others=others, fold=fold_of(name)))
         return names
 
     def _firms(self) -> list[Name]:
         folder = self._data / "train/companies"
         names = {
-            entry.name: Name([Bearer([], describe_entry(entry), type="O")])
+            entry.name: Name(
+                [Bearer([], describe_entry(entry), type="O")], fold=fold_of(entry.name)
+            )
             for entry in KnowledgeBase.read(folder / "kb.jsonl")
             if self._split.for_combination(entry.name)
         }
@@ -202,4 +225,6 @@ class Cases:
                 typed += [
                     (c, bearer.type) for c in (bearer.long, bearer.short, *bearer.documents[:4])
                 ]
-        return [(clues.meaning[0], kind) for clues, kind in typed if clues and len(clues.terms)]
+        return [
+            (clues.vectors[MEANING], kind) for clues, kind in typed if clues and len(clues.terms)
+        ]

@@ -40,5 +40,6 @@ def export(checkpoint: Path, output: Path) -> None:
     hidden = graph.add("Relu", graph.linear(hidden, heads.hidden.weight, heads.hidden.bias))
     uses = graph.add("Softmax", graph.linear(hidden, heads.uses.weight, heads.uses.bias))
     inputs = {"ids": 3, "bigrams": 3, "words": 3, "slots": 2, "sizes": 1}
-    graph.save(output, inputs, {"tags": tags, "uses": uses}, characters=saved["characters"])
+    outputs = {"tags": tags, "uses": uses, "states": graph.add("DequantizeLinear", *states)}
+    graph.save(output, inputs, outputs, characters=saved["characters"])
     np.savez_compressed(output.with_suffix(".npz"), dictionary=student.dictionary.numpy())

@@ -1,1 +1,1 @@
-"""The default engine: learned evidence, and joint linking and clustering."""
+"""The default engine: learned evidence, and collective linking and clustering."""

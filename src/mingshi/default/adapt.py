@@ -12,20 +12,21 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
-from mingshi.default.candidates import Candidates
-from mingshi.default.clues import Clues
-from mingshi.default.cluster import mixed_blocks
-from mingshi.default.joint import OTHER, OUT
-from mingshi.default.learning import NOT_LINKED, UNLABELLED, Choices, Lesson, choices
+from mingshi.default.clues import MEANING, Clues
+from mingshi.default.linking.candidates import Candidates
+from mingshi.default.linking.cluster import mixed_blocks
+from mingshi.default.linking.collective import OTHER, OUT
+from mingshi.default.linking.learning import NOT_LINKED, UNLABELLED, Lesson, choices
+from mingshi.default.linking.verdict import DEFAULT_THRESHOLD, verdict
 from mingshi.default.model import FILENAME, Corrections, Model, corrections_text, shipped
-from mingshi.default.perceptron import CONSTANT, SHIPPED
-from mingshi.default.verdict import DEFAULT_THRESHOLD, verdict
 from mingshi.engine import Profile
 from mingshi.errors import MingshiError
 from mingshi.formats.target import replacing
 from mingshi.inputs import as_documents
 from mingshi.kb import KnowledgeBase
 from mingshi.linker import Linker
+from mingshi.networks.choices import Choices
+from mingshi.networks.mlp import CONSTANT, SHIPPED
 from mingshi.records import Document
 from mingshi.scoring import Label, Labels, align
 
@@ -99,7 +100,9 @@ def _lessons(
         groups[pair[0]].append(pair)
     for name in sorted({name for name, _ in labels}, key=_shuffled):
         candidates, pairs = Candidates(kb.candidates(name), shipped()), groups[name]
-        vectors = np.array([by_pair[pair].clues.meaning[0] for pair in pairs], dtype=np.float32)
+        vectors = np.array(
+            [by_pair[pair].clues.vectors[MEANING] for pair in pairs], dtype=np.float32
+        )
         for block in mixed_blocks(vectors):
             given = [labels.get(pairs[at]) for at in block]
             if any(given):
@@ -146,7 +149,10 @@ def _fit(lessons: Sequence[Lesson]) -> Corrections:
     corrections: dict[str, dict[str, float]] = {}
     for stage in _ADAPTED_STAGES if lessons else ():
         model = shipped().corrected(corrections)
-        taught = [choices(stage, lesson, model, model.stages[stage].names) for lesson in lessons]
+        taught = [
+            choices(stage, lesson, lesson.collective(model), model.stages[stage].names)
+            for lesson in lessons
+        ]
         corrections[stage] = _correction(model, stage, Choices.join(taught))
     return corrections
 
@@ -176,8 +182,8 @@ def _correction(model: Model, stage: str, taught: Choices) -> dict[str, float]:
 def _outcomes(lessons: Iterable[Lesson], model: Model) -> Iterator[tuple[bool, float]]:
     """Yield, for each label, whether the verdict is right, and the label's log loss."""
     for lesson in lessons:
-        joint = lesson.joint(model)
-        rows = zip(lesson.labels, joint.chances, joint.is_name.tolist(), strict=True)
+        collective = lesson.collective(model)
+        rows = zip(lesson.labels, collective.chances, collective.is_name.tolist(), strict=True)
         for label, links, is_name in rows:
             if label != UNLABELLED:
                 outcome = verdict(links, is_name, DEFAULT_THRESHOLD).outcome

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mingshi.default.clues import Channel, Floats, Terms, strongest
+from mingshi.default.terms import Channel, Terms, strongest
 from mingshi.default.views import GRAM_SIZES, MASK, Words, word_ids, words_of
-from mingshi.inference import open_network
+from mingshi.networks.mlp import Floats
+from mingshi.networks.runtime import open_network
 from mingshi.records import Span
 from mingshi.text.excerpt import Excerpt
 from mingshi.text.fold import from_codes

@@ -5,31 +5,20 @@ import os
 from collections.abc import Sequence
 from functools import cached_property
 
-from mingshi.default import business, clues, encoder, model
-from mingshi.default.candidates import Candidates
+from mingshi.default import clues, model
 from mingshi.default.clues import Clues
 from mingshi.default.describe import describe_sightings
-from mingshi.default.readings import readings
-from mingshi.default.resolve import Resolution
-from mingshi.default.verdict import DEFAULT_THRESHOLD
+from mingshi.default.linking.candidates import Candidates
+from mingshi.default.linking.readings import readings
+from mingshi.default.linking.resolve import Resolution
+from mingshi.default.linking.verdict import DEFAULT_THRESHOLD
 from mingshi.engine import Profile, Sighting
-from mingshi.recognize import network
 from mingshi.recognize.tagger import tag
 from mingshi.records import Decision, Entity, Entry, Link
-from mingshi.weights import WEIGHTS
+from mingshi.weights import manifest
 
 # Raise it with any change to the code behind `describe`.
-_CLUES_VERSION = 2
-_CLUES_FILES = (
-    network.FILENAME,
-    network.DICTIONARY,
-    encoder.FILENAME,
-    encoder.TABLES,
-    "commonness.npz",
-    "lexicon.json",
-    business.FILENAME,
-    "script.txt",
-)
+_CLUES_VERSION = 3
 
 
 class DefaultEngine:
@@ -47,9 +36,8 @@ class DefaultEngine:
 
     @cached_property
     def fingerprint(self) -> str:
-        digest = hashlib.sha256()
-        for name in _CLUES_FILES:
-            digest.update((WEIGHTS / name).read_bytes())
+        files = (file for name, file in manifest().items() if name != model.SHIPPED_FILE)
+        digest = hashlib.sha256("".join(file["sha256"] for file in files).encode())
         return f"default-{_CLUES_VERSION}-{digest.hexdigest()[:16]}"
 
     def tag(self, texts: Sequence[str]) -> list[list[Entity]]:

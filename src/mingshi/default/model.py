@@ -7,29 +7,38 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from mingshi.default.compare import Probes
-from mingshi.default.perceptron import Perceptron
+from mingshi.default.table import Probes
 from mingshi.errors import MingshiError
-from mingshi.weights import WEIGHTS
+from mingshi.networks.mlp import MLP
+from mingshi.weights import WEIGHTS, check_features
 
-SHIPPED_FILE = WEIGHTS / "combination.npz"
-FILENAME, FORMAT = "model.json", 1
-_PARTS = ("first", "second", "linear")
+SHIPPED_FILE = "combination.npz"
+FILENAME, FORMAT = "model.json", 2
+# The features of format 1 that now have other names, with what each weight becomes.
+_RENAMED = {
+    "gender match": "sex agrees",
+    "gender conflict": "sex may conflict",
+    "dates match": "birth compatible",
+    "dates conflict": "birth may conflict",
+    "dates too young conflict": "birth may conflict",
+    "dates dead yet acts conflict": "death may conflict",
+}
 
 Corrections = Mapping[str, Mapping[str, float]]
 
 
 @dataclass(frozen=True)
 class Model:
-    """`stages` are described in joint.py."""
+    """`stages` are described in linking/collective.py."""
 
     probes: Probes
-    stages: Mapping[str, Perceptron]
+    stages: Mapping[str, MLP]
 
-    def with_stage(self, name: str, stage: Perceptron) -> "Model":
+    def with_stage(self, name: str, stage: MLP) -> "Model":
         return replace(self, stages={**self.stages, name: stage})
 
     def corrected(self, corrections: Corrections) -> "Model":
@@ -39,24 +48,19 @@ class Model:
         }
         return replace(self, stages=stages)
 
-    def save_shipped(self) -> None:
+    def arrays(self) -> dict[str, Any]:
         arrays = self.probes._asdict()
         for name, stage in self.stages.items():
-            arrays[f"{name}.names"] = np.array(stage.names)
-            arrays.update({f"{name}.{part}": getattr(stage, part) for part in _PARTS})
-        np.savez(SHIPPED_FILE, allow_pickle=False, **arrays)
+            arrays |= stage.arrays(name)
+        return arrays
 
 
 @cache
 def shipped() -> Model:
-    with np.load(SHIPPED_FILE) as arrays:
+    with np.load(WEIGHTS / SHIPPED_FILE) as arrays:
         names = [key.removesuffix(".names") for key in arrays if key.endswith(".names")]
-        stages = {
-            name: Perceptron(
-                arrays[f"{name}.names"].tolist(), *(arrays[f"{name}.{part}"] for part in _PARTS)
-            )
-            for name in names
-        }
+        stages = {name: MLP.from_arrays(arrays, name) for name in names}
+        check_features(SHIPPED_FILE, {name: stage.names for name, stage in stages.items()})
         return Model(Probes(*(arrays[name] for name in Probes._fields)), stages)
 
 
@@ -72,10 +76,12 @@ def load(folder: str | os.PathLike[str]) -> Model:
         saved = json.loads(path.read_bytes())
         if saved["format"] > FORMAT:
             raise MingshiError(f"{path}: has format {saved['format']}; upgrade mingshi to read it")
-        corrections = {
-            stage: {name: float(weight) for name, weight in weights.items()}
-            for stage, weights in saved["corrections"].items()
-        }
+        renamed = _RENAMED if saved["format"] == 1 else {}
+        corrections: dict[str, dict[str, float]] = {stage: {} for stage in saved["corrections"]}
+        for stage, weights in corrections.items():
+            for name, weight in saved["corrections"][stage].items():
+                name = renamed.get(name, name)
+                weights[name] = weights.get(name, 0) + float(weight)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise MingshiError(f"{path}: is not a mingshi model ({error!r})") from error
     if not all(math.isfinite(w) for weights in corrections.values() for w in weights.values()):

@@ -5,20 +5,27 @@ import re
 from functools import lru_cache
 
 from mingshi.text.lexicon import lexicon
+from mingshi.text.places import place_names
 
 _PEOPLE = 1.4e9
 _SHARE_BY_SIZE = {2: 0.2, 3: 0.79}
 _RARE_CHARACTER = 10.0
-_LONG_NAME_BEARERS = 3.0
+# Of a foreign surname or another longer name, and of a foreign full name.
+_BEARERS_BY_SIZE, _LONG_NAME_BEARERS = {1: 1e7, 4: 100.0, 5: 30.0}, 3.0
 _REGISTERED = re.compile(
     r".{2,}(?:有限(?:责任)?公司|股份公司|总公司|\(有限合伙\)|\(普通合伙\)|合作社|事务所|株式会社)"
     r"|.{2,}大学|.{3,}(?:学院|医院|中学|小学|研究[院所]|委员会|协会|基金会|法院|检察院|政府|[部厅局])"
     r"|.{2,}银行"
 )
+# With no place in it, 实验中学 or 市教育局 is a name that every town has.
+_OWN_NAME, _OF_EVERY_TOWN = (
+    re.compile(r"(?:公司|\)|事务所|会社|大学|银行)$|^(?:中[国央华]|国[家务]|全国)"),
+    1000.0,
+)
 
 
 def is_registered(key: str) -> bool:
-    """Whether the name is a firm's or an institution's own, which nothing else may take."""
+    """Whether the name is a firm's or an institution's."""
     return bool(_REGISTERED.fullmatch(key))
 
 
@@ -26,9 +33,9 @@ def is_registered(key: str) -> bool:
 def expected_bearers(key: str) -> float:
     """Return at least 1: hundreds of thousands for a common personal name, a few for a rare one."""
     if is_registered(key):
-        return 1.0
+        return 1.0 if _OWN_NAME.search(key) or any(place_names(key)) else _OF_EVERY_TOWN
     if len(key) not in _SHARE_BY_SIZE:
-        return _LONG_NAME_BEARERS
+        return _BEARERS_BY_SIZE.get(len(key), _LONG_NAME_BEARERS)
     return bearers_of(len(key), surname_share(key[0]) * math.prod(map(given_share, key[1:])))
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mingshi.inference import open_network
+from mingshi.networks.runtime import open_network
 from mingshi.recognize.scheme import (
     LONGEST_SPAN,
     TAG_COUNT,
@@ -28,11 +28,15 @@ _EDGE = np.full(1 + _MARGIN, ord("\n"), dtype=np.uint32)
 
 
 class Scores(NamedTuple):
-    """Logits by character for `decode`, and probabilities by span and `Use`."""
+    """Logits by character for `decode`, and probabilities by span and `Use`.
+
+    `states` are what the network made of each character, for the post tagger to read.
+    """
 
     tags: NDArray[np.float32]
     extras: NDArray[np.float32]
     uses: NDArray[np.float32]
+    states: NDArray[np.float32]
 
 
 @cache
@@ -54,5 +58,5 @@ def read(folded: Codes, spans: Sequence[Span] = ()) -> Scores:
         "slots": np.array(span_slots(start, end)).T.clip(0, len(folded) + 1),
         "sizes": np.minimum(end - start, LONGEST_SPAN),
     }
-    tags, uses = open_network(FILENAME).run(None, inputs)
-    return Scores(tags[1:-1, :TAG_COUNT], tags[1:-1, TAG_COUNT:], uses[: len(spans)])
+    tags, uses, states = open_network(FILENAME).run(None, inputs)
+    return Scores(tags[1:-1, :TAG_COUNT], tags[1:-1, TAG_COUNT:], uses[: len(spans)], states[1:-1])

@@ -1,5 +1,6 @@
 """Numbers that stand for strings, and how rare each string is in the news."""
 
+import zlib
 from functools import cache
 from typing import Any
 
@@ -22,10 +23,12 @@ def mix(first: Any, second: Any, middle: Any, last: Any, size: Any) -> Any:
 
 
 def span_keys(codes: Codes, starts: Any, ends: Any) -> Keys:
-    """Return a key for each span. Spans of up to four characters are hashed whole."""
+    """Return a key for each span, from all of its characters."""
     places = [starts, np.minimum(starts + 1, ends - 1), np.maximum(ends - 2, starts), ends - 1]
     first, second, middle, last = codes[np.array(places)].astype(np.int64)
-    keys: Keys = mix(first, second, middle, last, ends - starts)
+    keys: Keys = mix(first, second, middle, last, sizes := ends - starts)
+    for at in np.flatnonzero(sizes > 4).tolist():
+        keys.flat[at] += zlib.crc32(codes[starts.flat[at] + 2 : ends.flat[at] - 2].tobytes())
     return keys
 
 

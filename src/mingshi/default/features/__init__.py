@@ -1,0 +1,1 @@
+"""The kinds of evidence, one a file. `registry.py` lists them."""

@@ -1,0 +1,53 @@
+"""The prior: how many bearers the name, as the document spells it, can be expected to have."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from mingshi.default.features.kind import Feature, Kind, raises
+from mingshi.default.features.pairing import Pairing
+from mingshi.default.table import Table
+from mingshi.names.bearers import expected_bearers
+from mingshi.text.terms import COMMONEST, commonness_of
+
+NAME_SIGNALS = ("name size", "name rarity", "name in the news")
+_EVERYONE = 1e9
+_MOST_ENTRIES_LEARNED = 250
+
+
+def rarity_of(bearers: Any) -> Any:
+    return np.log(_EVERYONE / bearers)
+
+
+def bearers_at(rarity: Any) -> Any:
+    return _EVERYONE / np.exp(rarity)
+
+
+def name_signals(key: str) -> dict[str, float]:
+    return {
+        "name size": min(len(key), 5),
+        "name rarity": float(rarity_of(expected_bearers(key))),
+        "name in the news": commonness_of(key) / COMMONEST,
+    }
+
+
+def name_features(documents: Table, rows: Any, bearers: Any = None) -> list[Feature]:
+    """`rows` index the signals. A rare name is itself a reason to think of one bearer."""
+    rarity = documents["name rarity"][rows] if bearers is None else rarity_of(bearers)
+    features = [
+        Feature("name size", documents["name size"][rows]),
+        raises("name rarity", rarity),
+        Feature("name in the news", documents["name in the news"][rows]),
+    ]
+    return [feature._replace(kind=KIND.name) for feature in features]
+
+
+def _compare(pairing: Pairing) -> Iterator[Feature]:
+    if pairing.bearers is not None:
+        allowed = np.isfinite(pairing.bearers).sum(1, keepdims=True)
+        yield Feature("amount of entries", np.log(allowed.clip(1, _MOST_ENTRIES_LEARNED)))
+        yield from name_features(pairing.left, np.s_[:, None], pairing.bearers.clip(1, _EVERYONE))
+
+
+KIND = Kind("name", _compare)

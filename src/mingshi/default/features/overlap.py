@@ -1,0 +1,81 @@
+"""Compare and explain terms, for the kinds of evidence that consist of them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from mingshi.default.features.kind import Credit, Feature, Weighted, lowers, raises
+from mingshi.default.features.pairing import Pairing
+from mingshi.default.terms import CHANNEL_SHIFT, Channel, Terms
+from mingshi.networks.mlp import Floats
+
+_TERMS_TRACED, _LEAST_TRACED = 12, 0.01
+
+
+def _overlaps(pairing: Pairing) -> tuple[Floats, Floats, Floats]:
+    """Return how much each channel matches, what share that is, and how much it does not."""
+    left, right = pairing.left, pairing.right
+    keys, columns = np.unique(right.keys, return_inverse=True)
+    shared = np.zeros((len(Channel), *pairing.shape), dtype=np.float32)
+    if len(keys):
+        found = keys.searchsorted(left.keys).clip(max=len(keys) - 1)
+        kept = keys[found] == left.keys
+        rows = (left.keys[kept] >> CHANNEL_SHIFT).astype(np.int64) * len(left) + left.owners[kept]
+        by_channel = sparse.csr_array(
+            (left.weights[kept], (rows, found[kept])), (len(Channel) * len(left), len(keys))
+        )
+        by_key = sparse.csr_array((right.weights, (columns, right.owners)), (len(keys), len(right)))
+        shared = (by_channel @ by_key).toarray().reshape(shared.shape)
+    own, theirs = left.masses[:, :, None], right.masses[:, None]
+    lesser = np.minimum(own, theirs)
+    unmatched = (lesser > 0) * np.maximum(1 - shared / (lesser + 1e-6), 0) ** 2
+    return np.log1p(shared), np.sqrt(shared / (np.sqrt(own * theirs) + 1e-3)), unmatched
+
+
+def term_features(
+    pairing: Pairing, channel: Channel, can_conflict: bool = True
+) -> Iterator[Feature]:
+    name = channel.name.lower()
+    amount, share, unmatched = pairing.once(_overlaps)
+    yield raises(f"{name} match", amount[channel], channel)
+    yield raises(f"{name} share match", share[channel], channel)
+    if can_conflict:
+        yield lowers(f"{name} conflict", unmatched[channel], channel)
+
+
+def amounts(pairing: Pairing, channel: Channel) -> Iterator[Feature]:
+    name = channel.name.lower()
+    yield Feature(f"amount of {name}", np.log1p(pairing.left.masses[channel, :, None]))
+    yield Feature(f"amount of their {name}", np.log1p(pairing.right.masses[channel]))
+
+
+def trace_terms(credit: Credit) -> Iterator[Weighted]:
+    """Divide each channel's share among the terms that earned it."""
+    shares = np.zeros(len(Channel), dtype=np.float32)
+    for part, share in credit.shares.items():
+        if isinstance(part, Channel):
+            shares[part] = share
+    own = credit.own
+    keys = own.terms["key"]
+    channels, weights = keys >> CHANNEL_SHIFT, own.terms["weight"].astype(np.float32)
+    products = weights * _weights_in(credit.theirs.terms, keys)
+    # A conflict matches nothing: it falls on what the document says of the bearer instead.
+    unmatched = np.bincount(channels, products, len(Channel)) == 0
+    products += weights * (unmatched[channels] & (channels >= Channel.OWN_TITLE))
+    gains = shares[channels] * products / (np.bincount(channels, products)[channels] + 1e-9)
+    sizes = np.abs(gains)
+    traced = np.flatnonzero(sizes > _LEAST_TRACED)
+    traced = traced[(-sizes[traced]).argsort(kind="stable")[:_TERMS_TRACED]]
+    for (start, text), gain in zip(own.quotes(traced), gains[traced].tolist(), strict=True):
+        yield start, text, gain
+
+
+def _weights_in(terms: Terms, keys: Any) -> Floats:
+    """Return each key's weight among the terms, which are in order of key, or 0."""
+    if not len(terms):
+        return np.zeros(len(keys), dtype=np.float32)
+    found = terms["key"].searchsorted(keys)
+    is_there = terms["key"].take(found, mode="clip") == keys
+    return np.where(is_there, terms["weight"].take(found, mode="clip"), 0)

@@ -1,0 +1,203 @@
+"""The bearer's posts against the other's: employer by employer, and then the titles."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from mingshi.default.clues import Clues
+from mingshi.default.features.draft import MENTIONS_READ, Draft
+from mingshi.default.features.kind import Credit, Feature, Kind, Weighted, lowers, raises
+from mingshi.default.features.pairing import Pairing
+from mingshi.facts.alignment import place_in
+from mingshi.facts.careers import (
+    Career,
+    PostMatch,
+    as_written_by,
+    match_careers,
+    names_employer,
+    title_likeness,
+)
+from mingshi.facts.employers import UNRELATED
+from mingshi.facts.record import Post
+from mingshi.facts.units import parse
+from mingshi.networks.mlp import Floats, sigmoid
+from mingshi.text.lexicon import lexicon
+
+_BY_LINE = re.compile(
+    r"(?:记者|编辑|校对|作者|通讯员|实习生|摄影|责编|审核|文/|图/)[ :/丨|]*(?:\w{2,3}[ 、]){0,3}$"
+)
+_SIGNED = re.compile(r" ?[/(]?(?:摄|报道|文\)|图\))")
+_BYSTANDER = re.compile(
+    r"(?:被害人|受害[人者]|证人|目击者|[顾游乘旅]客|客户|[市居村网股]民|网友|患者|家[长属]|业主|消费者|[购投报举]\w[人者])$"
+)
+# So few posts are taken to be all that matter, as on a list's row.
+_FEW_EMPLOYERS = 2
+_COMMON_SURNAME_BELOW = 7.0
+
+
+def _extract(draft: Draft) -> None:
+    text, posts = draft.text.folded, draft.clues.record.posts
+    employers = {post.units[0] for post in posts if post.units}
+    listed = any(post.column and post.units for post in posts) and len(draft.wide.codes) < 150
+    draft.signal("employers", min(len(employers), 8))
+    draft.signal("titled", any(post.title for post in posts))
+    draft.signal("few posts", draft.is_entry and (listed or 0 < len(employers) <= _FEW_EMPLOYERS))
+    for start, end in () if draft.is_entry else draft.mentions[:MENTIONS_READ]:
+        first = max(start - 18, 0)
+        draft.signal(
+            "by-line", bool(_BY_LINE.search(text, first, start) or _SIGNED.match(text, end))
+        )
+        draft.signal("bystander", bool(_BYSTANDER.search(text, first, start)))
+
+
+def matches(pairing: Pairing) -> dict[tuple[int, int], PostMatch]:
+    """Return the likest two posts of each pair in which both name an employer."""
+    documents, others = pairing.left.clues, pairing.right.clues
+    left, right = (
+        [
+            Career(
+                each.record.posts * (not each.record.foreign),
+                each.surroundings * pairing.with_entries,
+            )
+            for each in side
+        ]
+        for side in (documents, others)
+    )
+    found = match_careers(left, right)
+    for column, entry in enumerate(others):
+        for row, document in enumerate(documents) if entry.record.foreign else ():
+            career = Career(_posts_of(entry, document), entry.surroundings)
+            if match := match_careers([left[row]], [career]).get((0, 0)):
+                found[row, column] = match
+    return found
+
+
+def _posts_of(entry: Clues, document: Clues) -> tuple[Post, ...]:
+    if not entry.record.foreign:
+        return entry.record.posts
+    return as_written_by(entry.record.posts, document.record.posts, document.surroundings)
+
+
+def _measures(pairing: Pairing) -> dict[str, Floats]:
+    names = ("log-odds", "title", "implied", "at the time", "at another time")
+    table = np.zeros((len(names), *pairing.shape), dtype=np.float32)
+    table[0] = UNRELATED
+    found = pairing.once(matches)
+    if found:
+        rows = [
+            (
+                logit,
+                title_likeness(own.title, theirs.title),
+                own.implied,
+                *_times(pairing, at, match),
+            )
+            for (at, _), match in found.items()
+            for own, theirs, logit in [match]
+        ]
+        table[:, *np.array(list(found)).T] = np.array(rows, dtype=np.float32).T
+    measures: dict[str, Floats] = dict(zip(names, table, strict=True))
+    measures["known"] = np.outer(pairing.left["employers"], pairing.right["employers"]) > 0
+    measures["same"] = measures["known"] * sigmoid(measures["log-odds"])
+    measures["different"] = measures["known"] - measures["same"]
+    return measures
+
+
+def _times(pairing: Pairing, at: int, match: PostMatch) -> tuple[bool, bool]:
+    """Return whether the two posts were held at one time, and whether at different times."""
+    own, theirs = match.own.period or pairing.left.clues[at].record.date, match.theirs.period
+    if own and theirs and not match.own.former:
+        overlap = own[0] <= theirs[1] and theirs[0] <= own[1]
+        return overlap, not overlap
+    return False, match.own.former or match.theirs.former
+
+
+def same_post(pairing: Pairing) -> Floats:
+    """Return the probability that the document gives the other's employer and title."""
+    measures = pairing.once(_measures)
+    return np.asarray(measures["same"] * (measures["title"] > 0.5))
+
+
+def contradicted(pairing: Pairing) -> Floats:
+    """Return where the document names an employer, and the entry's few are all others."""
+    measures = pairing.once(_measures)
+    elsewhere = (measures["different"] > 0.9) & (measures["implied"] == 0)
+    return np.asarray(elsewhere & (pairing.right["few posts"] > 0))
+
+
+def _compare(pairing: Pairing) -> Iterator[Feature]:
+    left, right, measures = pairing.left, pairing.right, pairing.once(_measures)
+    same, different, title = measures["same"], measures["different"], measures["title"]
+    logits = measures["known"] * measures["log-odds"]
+    yield raises("employer match", same, "post")
+    yield raises("employer surely match", logits.clip(0, 8) / 4, "post")
+    yield raises("employer and title match", same * title, "post")
+    yield lowers("employer conflict", different, "post")
+    yield lowers("employer surely conflict", -logits.clip(-8, 0) / 4, "post")
+    yield lowers("stated employer conflict", different * (1 - measures["implied"]), "post")
+    yield Feature("employer differs but not the title", different * title)
+    for side, table, rows in (("", left, np.s_[:, None]), ("their ", right, np.s_[:])):
+        yield Feature(f"{side}employers", np.log1p(table["employers"][rows]))
+        yield Feature(f"{side}titled", table["titled"][rows])
+        if not side or not pairing.with_entries:
+            yield Feature(f"{side}by-line", table["by-line"][rows])
+            yield Feature(f"{side}bystander", table["bystander"][rows])
+    if pairing.with_entries:
+        yield lowers("only employer conflict", different * right["few posts"], "post")
+        yield lowers("employer at the time conflict", different * measures["at the time"], "post")
+        yield raises("employer at another time", different * measures["at another time"], "post")
+        yield Feature("their few posts", right["few posts"])
+        yield from _in_the_surroundings(pairing)
+
+
+def _in_the_surroundings(pairing: Pairing) -> Iterator[Feature]:
+    """An employer or its city may stand only in the headline, and its post be someone else's."""
+    table = np.zeros((6, *pairing.shape), dtype=np.float32)
+    documents = [(at, each) for at, each in enumerate(pairing.left.clues) if each.surroundings]
+    for column, entry in enumerate(pairing.right.clues):
+        for row, document in documents if entry.record.posts else ():
+            text, held = document.surroundings, document.record.posts
+            posts = _posts_of(entry, document)
+            employers, places, titles = _outline(posts)
+            named = [names_employer(post, text) for post in employers]
+            title = max((title_likeness(a.title, b.title) for a in held for b in posts), default=0)
+            table[:, row, column] = (
+                *max(named, default=(0, 0)),
+                *max((place_in(place, text) for place in places), default=(0, 0)),
+                title,
+                title < 0.5 and any(_held_by_another(each, text) for each in titles),
+            )
+    share, rarest, near, apart, likeness, taken = table
+    yield raises("employer named match", share)
+    yield raises("employer's rarest word match", rarest)
+    yield raises("place of work named match", near)
+    yield lowers("place of work conflict", apart * (1 - near))
+    yield raises("title match", likeness, "post")
+    both_titled = np.outer(pairing.left["titled"], pairing.right["titled"])
+    yield lowers("title conflict", both_titled * (likeness == 0), "post")
+    yield lowers("post held by another conflict", taken * share)
+
+
+@lru_cache(maxsize=256)
+def _outline(posts: tuple[Post, ...]) -> tuple[list[Post], list[tuple[str, ...]], set[str]]:
+    """Return the last few employers, places of work and titles."""
+    employers = list({post.units: post for post in posts if post.units}.values())[-6:]
+    places = [place for post in employers if (place := parse(post.units).place)]
+    titles = {post.title.removeprefix("副") for post in posts[-4:] if len(post.title) > 1}
+    return employers, places[-2:], titles
+
+
+def _held_by_another(title: str, text: str) -> bool:
+    surnames = lexicon()["surnames"]
+    after = (piece.lstrip("是为:")[:1] for piece in text.split(title)[1:])
+    return any(surnames.get(char, _COMMON_SURNAME_BELOW) < _COMMON_SURNAME_BELOW for char in after)
+
+
+def _explain(credit: Credit) -> Iterator[Weighted]:
+    match = credit.pairing.once(matches).get(credit.cell)
+    for post in [match.own] if match else credit.own.record.posts[:1]:
+        yield post.span[0], post.text, credit.shares.get("post", 0)
+
+
+KIND = Kind("posts", _compare, _extract, _explain)

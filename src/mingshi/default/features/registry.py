@@ -1,0 +1,60 @@
+"""Every kind of evidence. To add one, write its file, list it here and refit the combination."""
+
+from collections.abc import Iterable, Sequence
+
+from mingshi.default.features import (
+    amount,
+    associates,
+    business,
+    keywords,
+    meaning,
+    name,
+    particulars,
+    posts,
+    rank,
+    role,
+    types,
+)
+from mingshi.default.features.draft import Draft
+from mingshi.default.features.kind import Feature
+from mingshi.default.features.pairing import Pairing
+from mingshi.default.terms import joined, string_terms, written
+
+# Terms stay in order of channel, so meaning comes first and keywords second.
+KINDS = (
+    meaning.KIND,
+    keywords.KIND,
+    associates.KIND,
+    role.KIND,
+    posts.KIND,
+    particulars.KIND,
+    rank.KIND,
+    types.KIND,
+    business.KIND,
+    name.KIND,
+    amount.KIND,
+)
+
+Features = dict[str, Feature]
+
+
+def by_name(features: Iterable[Feature]) -> Features:
+    return {feature.name: feature for feature in features}
+
+
+def extract(drafts: Sequence[Draft]) -> None:
+    """Each kind runs over all the drafts, so that its weights stay in the processor's cache."""
+    for step in filter(None, (kind.extract for kind in KINDS)):
+        for draft in drafts:
+            step(draft)
+    for draft in drafts:
+        draft.clues.terms = joined([*draft.terms, string_terms(draft.strings)])
+        draft.clues.terms_written = written(draft.text.written, draft.clues.terms)
+
+
+def compare(pairing: Pairing) -> Features:
+    return {
+        label: Feature(label, value, sign, part, kind.name)
+        for kind in KINDS
+        for label, value, sign, part, _ in kind.compare(pairing)
+    }

@@ -1,0 +1,295 @@
+"""Read the claims that belong to one person, and to nobody who stands near them in the text."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from mingshi.facts import dates
+from mingshi.facts.clauses import (
+    AGE,
+    FEMALE_KIN,
+    MALE_KIN,
+    MAN,
+    WOMAN,
+    Found,
+    born_by_age,
+    clause_claims,
+)
+from mingshi.facts.identity import identity_claims
+from mingshi.facts.record import (
+    ALIVE,
+    BIRTH,
+    DEATH,
+    FEMALE,
+    IDENTITY,
+    MALE,
+    ORIGIN,
+    SEX,
+    Claim,
+    Days,
+)
+from mingshi.records import Span
+from mingshi.text.lexicon import lexicon
+from mingshi.text.places import narrowest_place
+from mingshi.text.wraps import WRAP
+
+_BEFORE, _AFTER, _REFERRED_BACK_WITHIN = 24, 240, 90
+_COMMON_SURNAME_BELOW, _MOST_IDLE_CLAUSES = 8.5, 3
+# A bracket ends a clause, but not the one around a Hong Kong number's last digit.
+_CLAUSE = re.compile(r"(?:\([\da*x]\)|[^,、()。;!?\n|])+")
+_SENTENCE = re.compile(r"[^。;!?\n]+")
+_STOP = re.compile(r"[。;!?\n]")
+_SOMEONE_ELSE = re.compile(
+    rf"{FEMALE_KIN}|{MALE_KIN}|配偶|爱人|父母|子女|孩子|师从|师[父傅承]|徒弟|[同好]友|同[伙案事学]|某(?![公单企年月市县区镇村小银医学])"
+    "|[被原]告|被?(?:申请|执行|上诉)人|被害人|受害[人者]|证人|嫌疑人|辩护人|代理人|第三人|死者|伤者|另一|一[名位个对]"
+)
+_IS = re.compile(" ?[是系为]")
+_HONORIFIC = re.compile(
+    r" ?(?:(女士|小姐|阿姨|大[妈姐]|老太太?|奶奶)|(老?先生|大[爷叔]|老汉|爷爷)|同志|烈士|老人)"
+)
+_LABEL = re.compile(
+    r"\s*(?:[男女]$|性别|出生|生日|年龄|民族|籍贯|户[籍口]|[现家]?住|(?:公民|居民)?身[份分]|证件"
+    "|统一社会|曾用名|[别又化]名|绰号)"
+)
+_CALLED = re.compile(rf"(?:({WOMAN}|{FEMALE_KIN})|({MAN}|{MALE_KIN}))[ :“]?$")
+_DESCRIBED = re.compile(
+    rf"(?:{AGE}|(?<!\d)([05-9][05])后(?!的?[^\W\d]{{8}})|年[近过逾]([三四五六七八九])[旬十]"
+    rf"|([四五六七八九])旬|({dates.IN_PROSE})(?:出?生|次))(的?[^\W\d]{{0,12}})$"
+)
+_AGES = {
+    "[中小]学生|[初高]中生|少[年女]|[男女]童|高中毕业生|[初高][一二三][男女学]生": (5, 20),
+    "大学生|大[一二三四][男女学新]生": (17, 27),
+    "百岁老人": (95, 115),
+    r"老[人汉翁伯太]|老太太|退休\w{0,4}": (48, 105),
+}
+_OF_AN_AGE = re.compile("(?:" + "|".join(f"({words})" for words in _AGES) + ")$")
+_NOT_A_DESCRIPTION = re.compile("[和与及同被把向对给找让带看见在将说称是了着跟]|.的")
+_NATIVE = re.compile(r"(\w{2,8})籍\w{0,8}$")
+# As an object, 她 is seldom the one who was just named.
+_PRONOUN = re.compile(r"(?<![^,。;”\n的后于])(她|他)(?![们人俩乡国处])")
+_THIS_PERSON = re.compile(
+    rf"(?:这[位名个]|该)[^,。]{{0,12}}?(?:({WOMAN}|[妈奶][妈奶])|({MAN}|[爸爷][爸爷]))"
+)
+_REFERS_BACK = re.compile(
+    rf"(?:{AGE}|({dates.IN_PROSE})(?:出?生|次))的[他她]"
+    rf"|(?:[他她]是?|这[位名个]|[,。]老人)(?:今年|现年)?(?:{AGE}(?!的(?:{FEMALE_KIN}|{MALE_KIN}))"
+    rf"|(?:生于)?({dates.IN_PROSE})(?:出?生|(?<=年)[,。]))"
+)
+_ACTS = re.compile(r"[^,。\n]{0,14}?(?:表示|告诉|采访|出席|主持|致辞|亮相|发布会)")
+_DID_IN = re.compile(r"(?:,[^。\d]{0,24}|[,于]|诉称,其)?((?:19|20)\d\d)年[\d月日]*+(?!代|出?生)")
+_LATELY = re.compile("[昨今][天日晚晨早]|[近日]日|日前")
+_THAT_YEAR = re.compile(r"(?<!\d)(1[0-8]\d\d|19[0-7]\d)年(?!代?[出建成创])")
+_REIGNS = {
+    "洪武|永乐|宣德|正统|成化|弘治|正德|嘉靖|隆庆|万历|天启|崇祯": (1368, 1644),
+    "顺治|康熙|雍正|乾隆|嘉庆|道光|咸丰|同治|光绪|宣统": (1644, 1911),
+}
+_REIGN = re.compile("|".join(f"({names})(?:年间|[元一二三四五六七八九十]+年)" for names in _REIGNS))
+_DYNASTIES = {
+    "先秦|春秋时|战国时|秦朝|[东西]汉|汉[代朝]|三国时": (-700, 280),
+    "[东西]晋|南北朝|[南北]朝|隋[代朝]|唐[代朝]|五代(?:十国|时期)": (265, 979),
+    "[南北]宋|宋[代朝]|元[代朝末]": (960, 1368),
+    "明[代朝末]": (1368, 1680),
+    "清[代朝末]|晚清": (1644, 1940),
+}
+_DYNASTY = re.compile(
+    r"(?:^|[,。、) ])(?:[是为]|中国)*(?:" + "|".join(f"({names})" for names in _DYNASTIES) + ")"
+)
+_OF_TODAY = re.compile(
+    r"研究|学者|专家|教授|饰演|主演|当代|现代|收藏|传承|传人|公司|(?:19[5-9]|20\d)\d"
+)
+_LIFE = re.compile(
+    rf"[^\W\d]{{0,5}}? ?\([^()\d]{{0,30}}?({dates.IN_PROSE}|\d{{3,4}}年?) ?[-—~至]+ ?"
+    rf"({dates.IN_PROSE}|\d{{3,4}}年?)?[^()\d]{{0,12}}\)"
+)
+
+
+def mention_claims(
+    folded: str, written: str, mention: Span, others: Sequence[Span], date: Days | None
+) -> list[Claim]:
+    """`others` are the other persons whom the tagger found near the mention."""
+    start, end = mention
+    found = [
+        *_before(folded, start, others, date),
+        *_after(folded, end, others, date),
+        *_referring_back(folded, mention, others, date),
+        *_when_alive(folded, mention, date),
+    ]
+    return _claims(found, written)
+
+
+def entry_claims(folded: str, written: str, name: str, column: str) -> list[Claim]:
+    """Read a description of any length, which may open with the entry's folded `name`."""
+    opening = len(name) if folded.startswith(name) else 0
+    found = list(_life(folded, opening))
+    for start, end in own_passages(folded, name):
+        in_particulars = False
+        for clause in _CLAUSE.finditer(folded, start, end):
+            skipped = len(name) if clause[0].startswith(name) else 0
+            said = list(_in_clause(folded, clause.start() + skipped, clause.end(), in_particulars))
+            in_particulars = any(field == SEX for field, *_ in said)
+            found += said
+    pronouns = list(_PRONOUN.finditer(folded, 0, 400))
+    if len({pronoun[0] for pronoun in pronouns}) == 1:
+        found.append((SEX, FEMALE if pronouns[0][0] == "她" else MALE, *pronouns[0].span(), False))
+    if not any(field in (BIRTH, DEATH) for field, *_ in found):
+        found += _dynasty(folded)
+    return [claim._replace(column=column) for claim in _claims(found, written)]
+
+
+def own_passages(folded: str, name: str) -> Iterator[Span]:
+    """Yield each sentence of a description, up to the clause where it turns to someone else."""
+    for sentence in _SENTENCE.finditer(folded):
+        end = sentence.end()
+        for clause in _CLAUSE.finditer(folded, *sentence.span()):
+            if _turns_away(clause[0].removeprefix(name)):
+                end = clause.start()
+                break
+        if end > sentence.start():
+            yield sentence.start(), end
+
+
+def _turns_away(clause: str) -> bool:
+    """是一名教师 and 系张某之妻 still speak of the same person."""
+    return not _IS.match(clause) and bool(_SOMEONE_ELSE.search(clause))
+
+
+def _claims(found: Sequence[Found], written: str) -> list[Claim]:
+    claims: list[Claim] = []
+    for field, value, start, end, sure in found:
+        claim = Claim(field, value, written[start:end], (start, end), sure=sure)
+        claims += identity_claims(claim) if field == IDENTITY else [claim]
+    return claims
+
+
+def _in_clause(
+    folded: str, start: int, end: int, in_particulars: bool, date: Days | None = None
+) -> Iterator[Found]:
+    clause = folded[start:end].rstrip(" " + WRAP)
+    start += len(clause) - len(clause := clause.lstrip(" :" + WRAP))
+    places = [at for at, char in enumerate(clause) if char != WRAP]
+    for field, value, first, last, sure in clause_claims(
+        clause.replace(WRAP, ""), date, in_particulars
+    ):
+        yield field, value, start + places[first], start + places[last - 1] + 1, sure
+
+
+def _before(folded: str, start: int, others: Sequence[Span], date: Days | None) -> Iterator[Found]:
+    """Read the words that lead up to the name, as in 34岁的女司机."""
+    first = max([start - _BEFORE, 0, *(end for _, end in others if end <= start)])
+    if called := _CALLED.search(folded, max(first, start - 9), start):
+        yield SEX, FEMALE if called[1] else MALE, *called.span(called.lastindex or 0), True
+    if (said := _DESCRIBED.search(folded, first, start)) and not _NOT_A_DESCRIPTION.search(said[7]):
+        age, or_more, cohort, about, decade, birth, _ = said.groups()
+        span = said.start(), said.start(7)
+        if age:
+            yield BIRTH, born_by_age(age, bool(or_more), date), *span, date is not None
+        elif cohort:
+            year = int(cohort) + (1900 if cohort[0] != "0" else 2000)
+            yield BIRTH, dates.years(year, year + (4 if cohort[1] == "5" else 9)), *span, True
+        elif birth and (born := dates.read_date(said[0])):
+            yield BIRTH, born, *span, True
+        elif tens := about or decade:
+            age = 10 * dates.number(tens)
+            yield BIRTH, dates.born_at_age(age - 4, age + 9, date), *span, date is not None
+    elif stage := _OF_AN_AGE.search(folded, first, start):
+        ages = list(_AGES.values())[(stage.lastindex or 1) - 1]
+        yield BIRTH, dates.born_at_age(*ages, date), *stage.span(), False
+    if (native := _NATIVE.search(folded, first, start)) and (codes := narrowest_place(native[1])):
+        yield ORIGIN, codes, native.start(), native.end(1) + 1, False
+
+
+def _after(folded: str, end: int, others: Sequence[Span], date: Days | None) -> Iterator[Found]:
+    """Read the particulars that follow the name, until the text turns to anything else."""
+    if honorific := _HONORIFIC.match(folded, end):
+        end = honorific.end()
+        if honorific.lastindex:
+            yield SEX, FEMALE if honorific[1] else MALE, *honorific.span(honorific.lastindex), True
+    yield from _life(folded, end)
+    previous, idle, in_particulars, in_a_story = end, 0, False, False
+    for clause in _CLAUSE.finditer(folded, end, end + _AFTER):
+        text, (first, last) = clause[0].strip(), clause.span()
+        if _STOP.search(folded, previous, first) and not _LABEL.match(text):
+            break
+        labelled = _LABEL.match(text) or _IS.match(text)
+        someone = any(first < b and a < last for a, b in others) or _is_a_name(text)
+        if text.startswith("的") or (not labelled and (someone or _turns_away(text))):
+            break
+        said = list(_in_clause(folded, first, last, in_particulars, date))
+        # After 某人撞倒行人, a bare 男 or 65岁 may be anyone's.
+        if not in_a_story or text.startswith(("享", "终年", "年仅")):
+            yield from said
+        in_a_story = in_a_story or (first == end and not said and not labelled and bool(text))
+        in_particulars = any(field == SEX for field, *_ in said)
+        previous, idle = last, 0 if said else idle + 1
+        if idle > _MOST_IDLE_CLAUSES:
+            break
+
+
+def _is_a_name(clause: str) -> bool:
+    """The tagger reads only near the mention, and a list of people runs on beyond that."""
+    rarity = lexicon()["surnames"].get(clause[:1], _COMMON_SURNAME_BELOW)
+    ordinary = re.search("[族人业民员师生士士历化学中科专盲婚众]$", clause)
+    return 2 <= len(clause) <= 3 and rarity < _COMMON_SURNAME_BELOW and not ordinary
+
+
+def _referring_back(
+    folded: str, mention: Span, others: Sequence[Span], date: Days | None
+) -> Iterator[Found]:
+    """Read 她 and 44岁的他, where nobody else can be meant."""
+    start, end = mention
+    last = min([end + _REFERRED_BACK_WITHIN, *(first for first, _ in others if first >= end)])
+    if others and min(others)[0] < start:
+        return
+    # A word for a relative may itself be what the person is called.
+    called = _THIS_PERSON.search(folded, end, last)
+    if someone := _SOMEONE_ELSE.search(folded, end, last):
+        called = called if called and called.start() < someone.start() else None
+        last = someone.start()
+    if called:
+        yield SEX, FEMALE if called[1] else MALE, *called.span(), False
+    elif pronoun := _PRONOUN.search(folded, end, last):
+        yield SEX, FEMALE if pronoun[0] == "她" else MALE, *pronoun.span(), False
+    said = _REFERS_BACK.search(folded, end, end + _REFERRED_BACK_WITHIN)
+    if said and said.start() < last:
+        age, or_more = said[1] or said[4], said[2] or said[5]
+        if born := born_by_age(age, bool(or_more), date) if age else dates.read_date(said[0]):
+            yield BIRTH, born, *said.span(), False
+
+
+def _when_alive(folded: str, mention: Span, date: Days | None) -> Iterator[Found]:
+    start, end = mention
+    first = max(start - 60, 0)
+    first = max([first, *(stop.end() for stop in _STOP.finditer(folded, first, start))])
+    if reign := _REIGN.search(folded, first, start):
+        era = list(_REIGNS.values())[(reign.lastindex or 1) - 1]
+        yield ALIVE, dates.years(*era), *reign.span(), False
+    elif year := _THAT_YEAR.search(folded, first, start):
+        yield ALIVE, dates.days(int(year[1])), *year.span(), False
+    elif year := _DID_IN.match(folded, end):
+        yield ALIVE, dates.days(int(year[1])), *year.span(1), False
+    elif now := _ACTS.match(folded, end) or _LATELY.search(folded, first, end + 10):
+        yield ALIVE, date or dates.UNDATED, *now.span(), False
+
+
+def _life(folded: str, after_name: int) -> Iterator[Found]:
+    """Read (1931—2009), which is a life only right after the name."""
+    found = _LIFE.match(folded, after_name, after_name + 90)
+    if not found or found[0][0] not in " (":
+        return
+    born, died = (_old_date(part) if part else None for part in found.groups())
+    # A few years are a term of office.
+    if born and (not died or dates.gap(born, died) >= 15):
+        yield BIRTH, born, *found.span(1), True
+        if died:
+            yield DEATH, died, *found.span(2), True
+
+
+def _old_date(written: str) -> Days | None:
+    year = written.removesuffix("年")
+    return dates.days(int(year)) if year.isdecimal() else dates.read_date(written)
+
+
+def _dynasty(folded: str) -> Iterator[Found]:
+    found = _DYNASTY.search(folded, 0, 60)
+    if found and found.lastindex and not _OF_TODAY.search(folded, 0, 100):
+        era = list(_DYNASTIES.values())[found.lastindex - 1]
+        yield DEATH, dates.years(*era), *found.span(found.lastindex), False

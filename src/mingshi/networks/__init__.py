@@ -1,0 +1,1 @@
+"""Running learned models: the shipped ONNX networks, and small MLPs over named features."""
