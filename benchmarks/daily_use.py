@@ -57,7 +57,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         print(f"storing {count:,} documents: {seconds:.1f} s, {path.stat().st_size / 1e6:.0f} MB")
         _time_adding(path, "ordinary news", articles[:ADDED])
         _time_adding(path, "all with a listed name", watchlist.documents[:ADDED])
-        with _serving(path) as (port, server):
+        with serving(path) as (port, server):
             _time_pages(path, port)
             _time_api(port, server, watchlist.documents, round(REQUESTS * args.scale))
 
@@ -83,7 +83,7 @@ def _time_adding(path: Path, kind: str, documents: list[Document]) -> None:
 
 
 @contextmanager
-def _serving(path: Path) -> Iterator[tuple[int, psutil.Process]]:
+def serving(path: Path) -> Iterator[tuple[int, psutil.Process]]:
     command = [sys.executable, "-m", "mingshi", "serve", "--store", str(path), "--port", "0"]
     with subprocess.Popen([*command, "--no-token"], stderr=subprocess.PIPE, text=True) as server:
         try:

@@ -96,6 +96,8 @@ class Database:
         if format := self._format(db):  # Another process may have been quicker.
             migrate(db, format)
         else:
+            with suppress(OSError):  # An empty file was there already, perhaps someone else's.
+                self.path.chmod(_OWNER_ONLY)
             create_tables(db)
             db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
         db.execute(f"PRAGMA user_version = {FORMAT}")

@@ -3,6 +3,7 @@
 import os
 import secrets
 import threading
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
@@ -11,6 +12,7 @@ from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from mingshi.engine import Engine
+from mingshi.errors import MingshiWarning
 from mingshi.inputs import as_documents
 from mingshi.kb import KnowledgeBase
 from mingshi.linker import Linker
@@ -248,6 +250,9 @@ class Store:
         with self._database.read() as db:
             if is_described(db, self._state(db)):
                 return
+            if count := View(db, self._state(db)).totals()["documents"]:
+                notice = f"the engine has changed, so {count:,} stored documents are linked again"
+                warnings.warn(notice, MingshiWarning, stacklevel=2)
         with self.engine_lock, self._database.write() as db:
             state = self._state(db)
             update(db, state, state)
