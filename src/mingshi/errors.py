@@ -2,7 +2,10 @@
 
 
 class MingshiError(Exception):
-    """Bad input or a bad request. The message is one line: the place, the cause, what to do."""
+    """Bad input or a bad request. The message is one line: the place, the cause, what to do.
+
+    It names a Python argument as `jobs=`, which the command line turns into its own option.
+    """
 
 
 class MingshiWarning(UserWarning):

@@ -107,12 +107,14 @@ class KnowledgeBase:
             return cls(read_entries(path, **options))
 
     @classmethod
-    def from_records(cls, rows: Iterable[Mapping[str, Any]]) -> "KnowledgeBase":
+    def from_records(
+        cls, rows: Iterable[Mapping[str, Any]], *, columns: Mapping[str, str] | None = None
+    ) -> "KnowledgeBase":
         """Take rows with `name` and optionally `id`, `text`, `aliases`, `type` and more."""
         from mingshi.formats import entries_from_records
 
         with _collector_paused():
-            return cls(entries_from_records(rows))
+            return cls(entries_from_records(rows, columns=columns))
 
     def without_entries(self) -> "KnowledgeBase":
         """Return a light copy that knows every spelling and its group, but has no candidates."""

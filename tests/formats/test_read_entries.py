@@ -133,7 +133,7 @@ def test_a_name_that_is_neither_chinese_nor_romanised_is_warned_of():
         ("a.csv", CSV + "03,,医生\n", "line 4: the name is empty"),
         ("a.csv", CSV + "03,沈听澜,医生,院长\n", "line 4: has 4 cells under 3 headers"),
         ("a.csv", CSV + '03,沈听澜,"医生\n04,王刚,演员\n', "from line 4 on, where a quote"),
-        ("a.csv", "who,what\n王刚,演员\n", r"found: who, what.*--kb-column name="),
+        ("a.csv", "who,what\n王刚,演员\n", r"found: who, what.*columns=.'name'"),
         ("a.jsonl", LINES + "{oops\n", "line 3: not valid JSON at column 2"),
         ("a.jsonl", "17\n", "line 1: is not a JSON object"),
         ("a.json", '[\n{"name": }]', "not valid JSON at line 2, column 10"),

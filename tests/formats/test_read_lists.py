@@ -94,7 +94,7 @@ def test_a_bare_list_keeps_the_commas_of_its_names(read):
 
 @pytest.mark.parametrize("header", ["高管,单位", "对象,去向", "配偶姓名,去向"])
 def test_an_unknown_header_is_not_taken_for_an_entry(read, header):
-    with pytest.raises(MingshiError, match="--kb-column name="):
+    with pytest.raises(MingshiError, match=r"columns=.'name': HEADER"):
         read("a.csv", TABLE.replace("姓名,单位", header))
 
 

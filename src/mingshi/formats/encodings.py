@@ -25,7 +25,7 @@ def detect(data: bytes) -> str:
     )["encoding"]
     if encoding is None:
         raise MingshiError(
-            "is not UTF-8, GB18030, Big5 or UTF-16 text; name its encoding with --encoding"
+            "is not UTF-8, GB18030, Big5 or UTF-16 text; name its encoding with `encoding=`"
         )
     return "cp950" if encoding == "big5hkscs" else encoding
 
@@ -45,7 +45,7 @@ def check_encoding(encoding: str | None) -> None:
 
 def undecodable(error: UnicodeError) -> str:
     encoding = getattr(error, "encoding", "text")
-    return f"is not valid {encoding}; name the right encoding with --encoding"
+    return f"is not valid {encoding}; name the right encoding with `encoding=`"
 
 
 def _extended(error: UnicodeError) -> tuple[str, int]:

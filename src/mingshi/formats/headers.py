@@ -56,7 +56,7 @@ class Schema:
         self, headers: Mapping[str, str], required: str, option: str, chosen: Mapping[str, str]
     ) -> None:
         if unknown := chosen.keys() - headers.keys():
-            raise MingshiError(f"{option}: {min(unknown)!r} is none of {', '.join(headers)}")
+            raise MingshiError(f"{option}`: {min(unknown)!r} is none of {', '.join(headers)}")
         self._known = {field: known.split() for field, known in headers.items()}
         self._required = required
         self._option = option
@@ -69,11 +69,11 @@ class Schema:
 
     @classmethod
     def of_entries(cls, columns: Mapping[str, str] | None = None) -> "Schema":
-        return cls(_ENTRY_HEADERS, "name", "--kb-column", columns or {})
+        return cls(_ENTRY_HEADERS, "name", "the KB's `columns=", columns or {})
 
     @classmethod
     def of_documents(cls, columns: Mapping[str, str] | None = None) -> "Schema":
-        return cls(_DOCUMENT_HEADERS, "text", "--column", columns or {})
+        return cls(_DOCUMENT_HEADERS, "text", "`columns=", columns or {})
 
     def fit(self, cells: Iterable[str]) -> int:
         """Return how many fields the cells name: 0 if they cannot be a header."""
@@ -96,7 +96,7 @@ class Schema:
         found = ", ".join(str(header)[:20] for header in list(headers)[:12])
         return (
             f"no column is called {' or '.join(wanted)} (found: {found}); "
-            f"name it with {self._option} {field}=HEADER"
+            f"name it with {self._option}{{{field!r}: HEADER}}`"
         )
 
     def _layout(self, headers: tuple[str, ...]) -> Layout:

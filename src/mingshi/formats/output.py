@@ -46,13 +46,13 @@ def check_output(
         format = "table" if sys.stdout.isatty() and "table" in formats else "jsonl"
     if format not in formats:
         raise MingshiError(
-            f"{target or '--format'}: cannot write {format!r}; choose from {', '.join(formats)}"
+            f"{target or '`format=`'}: cannot write {format!r}; choose from {', '.join(formats)}"
         )
     if format == "parquet":
         require("pyarrow", "parquet")
     if target is None:
         if format in ("ans", "xlsx", "parquet"):
-            raise MingshiError(f"--format {format} needs -o, to say where it goes")
+            raise MingshiError(f"{format} needs `path=`, to say where it goes")
     elif format == "table":
         raise MingshiError(f"{target}: a table is for the terminal; write csv or xlsx")
     else:

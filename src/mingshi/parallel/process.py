@@ -49,7 +49,7 @@ class Worker:
 
 
 def _obituary(status: int | None) -> str:
-    advice = "if memory ran out, use fewer --jobs"
+    advice = "if memory ran out, lower `jobs=`"
     if status == 1:
         advice = 'a script that uses jobs= must do so under `if __name__ == "__main__":`'
     return f"a worker process died (exit status {status}); {advice}"

@@ -27,7 +27,7 @@ class Database:
         _check_sqlite()
         if not path.exists():
             if not create:
-                raise MingshiError(f"{path}: no such store; mingshi link DOCS --store makes one")
+                raise MingshiError(f"{path}: no such store; `Store(path).add` makes one")
             self._touch()
         with self._connect() as db:
             db.execute("BEGIN")
