@@ -34,7 +34,7 @@ def spotters(listed: Mapping[str, str], entries: Sequence[Entry]) -> list[Spotte
     others = [
         entry
         for entry in entries
-        if len(entry.name) > _LONGEST_PERSONAL_NAME or entry.aliases or "公司" in entry.text[:40]
+        if len(entry.name) > _LONGEST_PERSONAL_NAME or entry.aliases or "代码" in entry.text
     ]
     in_parts = [
         (name, entry)
