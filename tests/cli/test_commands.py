@@ -231,10 +231,13 @@ def test_a_name_that_no_document_has_is_pointed_out(run):
 
 
 def test_kb_shows_what_was_understood(run):
-    write("kb.csv", "编号,姓名,性别,简介\n7,顾南枝* GU Nanzhi,女,导演，曾用名顾小满\n")
+    write("kb.csv", "编号,姓名,性别,生日,简介\n7,顾南枝* GU Nanzhi,女,1970.04,导演，曾用名顾小满\n")
     [row] = run("kb kb.csv").rows
     assert (row["id"], row["name"]) == ("7", "顾南枝")
     assert {"顾南枝", "GU Nanzhi", "顾小满"} <= set(row["spellings"])
+    assert row["type"] == "person"
+    assert {"field": "sex", "value": "female", "text": "女"} in row["facts"]
+    assert {"field": "birth", "value": "1970-04", "text": "1970.04"} in row["facts"]
     assert "顾小满" in run("kb kb.csv --format table").out
     assert run("kb kb.csv -o kb.csv").status == 1
     assert run("kb kb.csv -o seen.xlsx") == (0, "", ["1 entry"])
