@@ -139,8 +139,7 @@ def test_a_store_remembers_its_kb_and_options(run):
     second = run("link b.txt --store work.db")
     assert [[row["doc"] for row in each.rows] for each in (first, second)] == [["a"], ["b"]]
     whole = run("link --store work.db", stdin="陈立舟不该被读到。")
-    plain = run("link news b.txt --kb kb.csv --engine template --threshold 0.2").rows
-    assert whole.rows == [row | {"entity": row["label"]} for row in plain]
+    assert whole.rows == run("link news b.txt --kb kb.csv --engine template --threshold 0.2").rows
     assert whole.err[0].startswith("2 rows")
 
 

@@ -20,8 +20,7 @@ def test_rows_come_back_as_the_linker_gives_them(store, path):
         Document("医生林小禾\ud800出诊。", "a\0b", "标题", "2024-05-01", {"url": "x", "n": [1]}),
         Document("律师林小禾。", "c"),
     ]
-    links = zip(Linker(KB, engine=ToyEngine()).link(docs), ("01", "林小禾/Out_01"), strict=True)
-    expected = [replace(link, entity=entity) for link, entity in links]
+    expected = Linker(KB, engine=ToyEngine()).link(docs)
     assert store.add(docs) == expected
     assert Store(path, create=False).links() == expected
 

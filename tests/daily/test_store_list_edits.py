@@ -76,12 +76,14 @@ def numbered(*rows):
         (CLERK, {"更新日期": "2025-11-30"}),
         (CLERK, {"民族": "汉族"}),
         (CLERK, {"别名": "禾苗"}),
+        (CLERK, {"性别": "M", "出生年月": "196503"}),
+        ({"name": NAME, "出生年份": "1965", "职务": "主任"}, {"出生年份": "1967"}),
         ({"name": NAME, "职务": "主任"}, {"风险等级": "高", "民族": "汉族"}),
         (PROSE, {"text": "1965年生;南城机械厂车间主任 曾获市劳动模范称号"}),
         (PROSE, {"text": "1964年生，南城机械厂车间主任，曾获市劳动模范称号。"}),
         (PROSE, {"text": "1965年生，河东区工信局副局长，曾获市劳动模范称号。"}),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_routine_edit_keeps_the_decision(store, ids, row, change):
     assert after_edit(store, ids(row, NAMESAKE), ids(row | change, NAMESAKE)) == 0
@@ -103,8 +105,13 @@ def test_a_decision_follows_an_entry_that_is_renumbered_and_edited_at_once(store
         (CLERK, {"出生年月": "1990年8月"}),
         (CLERK | {"身份证号": "99010119650312001X"}, {"身份证号": "990101196503250037"}),
         (PROSE, {"text": "1990年生，北山超市店员。"}),
+        ({"name": NAME, "text": "南城机械厂，副总经理"}, {"text": "北山超市，副总经理"}),
+        (
+            {"name": NAME, "text": "中共党员，本科学历，河东区局长"},
+            {"text": "中共党员，本科学历，店员"},
+        ),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_what_may_be_someone_else_is_asked_again(store, ids, row, change):
     assert after_edit(store, ids(row), ids(row | change)) is None

@@ -7,6 +7,7 @@ from sqlite3 import Connection, Row
 from typing import Any, NamedTuple
 
 from mingshi.errors import MingshiError
+from mingshi.facts.columns import without_bookkeeping
 from mingshi.records import OTHER, Entry, Kind
 from mingshi.store.clusters import Clusters
 from mingshi.store.codec import load_link, now
@@ -229,7 +230,7 @@ def undo(db: Connection, action: int, who: str) -> int:
 
 
 def in_words(entry: Entry) -> str:
-    return _storable("：".join(filter(None, (entry.name, entry.description))))
+    return _storable("：".join(filter(None, (entry.name, without_bookkeeping(entry).description))))
 
 
 def _storable(text: str) -> str:

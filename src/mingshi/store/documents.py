@@ -1,7 +1,6 @@
 """Documents in all their versions, and the profiles that the linker made of them."""
 
 import json
-import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import groupby
@@ -9,6 +8,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from mingshi.errors import MingshiWarning
+from mingshi.facts.dates import read_date
 from mingshi.linker import Linker
 from mingshi.parallel.pieces import stream
 from mingshi.parallel.workers import Workers
@@ -16,10 +16,9 @@ from mingshi.recognize.finder import Finder
 from mingshi.records import Document, Span, content_id
 from mingshi.store.codec import as_spans, dump, dump_record, load_document
 from mingshi.store.reprints import find_story
-from mingshi.text.fold import fold, name_key
+from mingshi.text.fold import name_key
 
 _SUFFIX_LENGTH = 8
-_DAY = re.compile(r"([12]\d{3})\D{0,2}(\d\d?)?\D{0,2}(\d\d?)?")
 
 
 class Intake(NamedTuple):
@@ -79,11 +78,9 @@ def spelled(document: Document, mentions: Iterable[Span]) -> set[str]:
 
 
 def sortable_day(date: object) -> str:
-    """Return 2024年5月1日 or 2024/5/1 as 2024-05-01, and nothing for what has no year."""
-    if not (found := _DAY.search(fold(str(date)))):
-        return ""
-    year, month, day = (int(part or 0) for part in found.groups())
-    return f"{year}-{month:02d}-{day:02d}"
+    """Return 2024年5月1日 or 1 May 2024 as 20240501, and nothing for what is no date."""
+    days = read_date(str(date))
+    return f"{days[0]:08d}" if days else ""
 
 
 def documents_spelling(db: Connection, spellings: Mapping[str, str]) -> Iterator[int]:

@@ -6,7 +6,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from sqlite3 import Connection
 
-from mingshi.records import OTHER, OUT, Kind, Link
+from mingshi.facts.columns import bookkeeping, without_bookkeeping
+from mingshi.records import OTHER, OUT, Entry, Kind, Link
 from mingshi.store.clusters import names_joined_to
 from mingshi.store.codec import load_link
 from mingshi.store.documents import mentions_in
@@ -54,7 +55,7 @@ def pin(db: Connection, state: State, key: str, stories: Collection[int]) -> Non
         return
     rulings = find_rulings(db, state, key, stories)
     rows = Rows(db, state, key, load_link(next(iter(old.values())).data).name)
-    descriptions = {entry.id: entry.description for entry in state.kb.candidates(key)}
+    entries = {entry.id: entry for entry in state.kb.candidates(key)}
     for member, row in sorted(old.items()):
         link, cluster, ruling = _as_resolved(row), row.cluster, rulings.get(member)
         doubt = (row.doubt, row.cause) if row.doubt and row.cause else None
@@ -63,10 +64,10 @@ def pin(db: Connection, state: State, key: str, stories: Collection[int]) -> Non
         elif (ruling.key if ruling else None) != row.decision:
             doubt = None
         if ruling:
-            link = _relabelled(db, row, link, ruling.kind, ruling.label, descriptions)
+            link = _relabelled(db, row, link, ruling.kind, ruling.label, entries)
             cluster = ruling.cluster and rows.clusters.local(ruling.cluster)
-        elif row.decision or (link.kind == "entity" and link.label not in descriptions):
-            link, cluster = _guessed(db, row, link, descriptions), rows.clusters.first_of(member)
+        elif row.decision or (link.kind == "entity" and link.label not in entries):
+            link, cluster = _guessed(db, row, link, entries), rows.clusters.first_of(member)
         if link.kind == "out":
             rows.clusters.put(member, cluster := cluster or rows.clusters.new())
         rows.add(member, row.story, link, cluster if link.kind == "out" else None, ruling, doubt)
@@ -80,16 +81,16 @@ def _as_resolved(row: Stored) -> Link:
     return replace(link, columns={key: v for key, v in link.columns.items() if key != SAME_AS})
 
 
-def _guessed(db: Connection, row: Stored, link: Link, descriptions: Mapping[str, str]) -> Link:
+def _guessed(db: Connection, row: Stored, link: Link, entries: Mapping[str, Entry]) -> Link:
     """Fall back on the likeliest candidate, and ask."""
-    kinds: dict[str, Kind] = {OUT: "out", OTHER: "other", **dict.fromkeys(descriptions, "entity")}
+    kinds: dict[str, Kind] = {OUT: "out", OTHER: "other", **dict.fromkeys(entries, "entity")}
     label, chance = next((each for each in link.candidates if each.label in kinds), (OUT, 0.0))
-    link = _relabelled(db, row, link, kinds[label], label, descriptions)
+    link = _relabelled(db, row, link, kinds[label], label, entries)
     return replace(link, probability=chance, review=True)
 
 
 def _relabelled(
-    db: Connection, row: Stored, link: Link, kind: Kind, label: str, descriptions: Mapping[str, str]
+    db: Connection, row: Stored, link: Link, kind: Kind, label: str, entries: Mapping[str, Entry]
 ) -> Link:
     if kind == link.kind and (kind != "entity" or label == link.label):
         return link
@@ -97,9 +98,9 @@ def _relabelled(
         link,
         kind=kind,
         label=OTHER if kind == "other" else label,
-        description=descriptions[label] if kind == "entity" else "",
+        description=without_bookkeeping(entries[label]).description if kind == "entity" else "",
         mentions=() if kind == "other" else link.mentions or mentions_in(db, row.doc, row.name_key),
         evidence=(),
         facts=(),
-        entry_columns={},
+        entry_columns=bookkeeping(entries[label]) if kind == "entity" else {},
     )
