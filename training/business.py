@@ -3,18 +3,16 @@
 python -m training.business DATA
 """
 
-import sys
-from pathlib import Path
-
 import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from mingshi.default.features.business import FILENAME, SLOTS, slots_and_values
 from mingshi.text.fold import to_codes
-from mingshi.weights import WEIGHTS
+from training import manifest
 from training.encoder.identities import Identity, firms
 from training.people import Split
+from training.settings import parse_settings
 
 
 def _table(chosen: list[Identity]) -> tuple[sparse.csr_array, list[bool]]:
@@ -27,9 +25,10 @@ def _table(chosen: list[Identity]) -> tuple[sparse.csr_array, list[bool]]:
 
 
 if __name__ == "__main__":
-    data = Path(sys.argv[1])
+    data, steps, output = parse_settings(FILENAME, __doc__, steps=300)
     every, held = list(firms(data)), Split(data).for_combination
-    model = LogisticRegression(C=6, fit_intercept=False, max_iter=300)
+    model = LogisticRegression(C=6, fit_intercept=False, max_iter=steps)
     model.fit(*_table([firm for firm in every if not held(firm.name)]))
-    np.save(WEIGHTS / FILENAME, model.coef_[0].astype(np.float16))
+    np.save(output, model.coef_[0].astype(np.float16))
+    manifest.record(output)
     print(f"held-out firms: {model.score(*_table([f for f in every if held(f.name)])):.1%}")

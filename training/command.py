@@ -1,4 +1,4 @@
-"""The command line that both networks are trained through."""
+"""What the command lines of the two networks add to the usual one."""
 
 import argparse
 from pathlib import Path
@@ -6,26 +6,36 @@ from typing import NamedTuple
 
 import torch
 
-from mingshi.weights import WEIGHTS
-from training.bert import BERT
+from training import manifest
+from training.bert import BERT, DEVICE
+from training.settings import Settings, parser_for, settings_of
 
 
-class Settings(NamedTuple):
-    data: Path
+class Teaching(NamedTuple):
     work: Path
     bert: str
-    minutes: float
-    output: Path
+    distil: bool
 
 
-def settings_for(filename: str, usage: str, minutes: float) -> Settings:
-    parser = argparse.ArgumentParser(description=usage)
-    parser.add_argument("data", type=Path)
+def parse_network_settings(
+    filename: str, usage: str | None, steps: int
+) -> tuple[Settings, Teaching]:
+    parser = parser_for(usage, steps)
     parser.add_argument("work", type=Path, help="a folder for checkpoints")
     parser.add_argument("--bert", default=BERT, help="a model's name or folder")
-    parser.add_argument("--minutes", type=float, default=minutes, help="of training")
-    parser.add_argument("-o", "--output", type=Path, default=WEIGHTS / filename)
-    settings = Settings(**vars(parser.parse_args()))
-    settings.work.mkdir(parents=True, exist_ok=True)
+    parser.add_argument(
+        "--distil",
+        action=argparse.BooleanOptionalAction,
+        default=DEVICE.type == "cuda",
+        help="learn from a fine-tuned BERT; the default with a GPU",
+    )
+    chosen = parser.parse_args()
+    chosen.work.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(0)
-    return settings
+    return settings_of(chosen, filename), Teaching(chosen.work, chosen.bert, chosen.distil)
+
+
+def record_network(settings: Settings, teaching: Teaching) -> None:
+    arguments = f"DATA WORK --{'' if teaching.distil else 'no-'}distil"
+    for path in (settings.output, settings.output.with_suffix(".npz")):
+        manifest.record(path, arguments=arguments)

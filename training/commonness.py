@@ -3,7 +3,6 @@
 python -m training.commonness DATA
 """
 
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +10,9 @@ import numpy as np
 from mingshi.text.fold import fold_codes, from_codes
 from mingshi.text.terms import COMMONEST, RARITY_SLOTS, gram_keys, span_keys
 from mingshi.text.words import word_bounds
-from mingshi.weights import WEIGHTS
+from training import manifest
 from training.corpus import news
+from training.settings import parse_settings
 
 # Rarer strings would fill the table with collisions.
 _FEWEST_ARTICLES = 8
@@ -34,4 +34,8 @@ def build(data: Path) -> np.ndarray:
 
 
 if __name__ == "__main__":
-    np.savez_compressed(WEIGHTS / "commonness.npz", table=build(Path(sys.argv[1])))
+    settings = parse_settings("commonness.npz", __doc__)
+    table = build(settings.data)
+    np.savez_compressed(settings.output, table=table)
+    manifest.record(settings.output, split=manifest.NO_SPLIT)
+    print(f"{np.count_nonzero(table):,} of {len(table):,} slots are filled")

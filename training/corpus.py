@@ -3,13 +3,13 @@
 import json
 import lzma
 import zlib
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from mingshi.text.fold import name_key
+from mingshi.text.lexicon import lexicon
 
 LABELS = Path(__file__).parent / "labels"
 
@@ -38,10 +38,10 @@ def held_out(name: str, percent: int) -> bool:
     return zlib.crc32(name_key(name).encode()) % 100 < percent
 
 
-def surnames(names: Iterable[str], count: int) -> list[str]:
-    """Return the characters that most often open a name of three."""
-    counts = Counter(name[0] for name in sorted(names) if len(name) == 3)
-    return [surname for surname, _ in counts.most_common(count)]
+def surnames(count: int) -> list[str]:
+    """Return the commonest surnames, as `training.lexicon` counted them."""
+    rarity = lexicon()["surnames"]
+    return sorted(rarity, key=rarity.get)[:count]
 
 
 def dictionary() -> Iterator[tuple[str, int, str]]:

@@ -8,11 +8,12 @@ of a name can come out unequal. Converting single characters until nothing chang
 
 import unicodedata
 from itertools import chain
-from pathlib import Path
 
 from opencc import OpenCC
 
-TABLE = Path(__file__).parents[1] / "src/mingshi/weights/script.txt"
+from training import manifest
+from training.settings import parser_for, settings_of
+
 IDEOGRAPHS = (range(0x3400, 0xA000), range(0xF900, 0xFB00), range(0x20000, 0x2FA1E))
 KANGXI_RADICALS = range(0x2F00, 0x2FD6)
 # Unicode's Equivalent_Unified_Ideograph for the CJK Radicals Supplement, which NFKC leaves alone.
@@ -64,6 +65,8 @@ def build() -> dict[str, str]:
 
 
 if __name__ == "__main__":
+    output = settings_of(parser_for(__doc__, data=False).parse_args(), "script.txt").output
     pairs = build()
-    TABLE.write_text("".join(pairs) + "\n" + "".join(pairs.values()) + "\n", encoding="utf-8")
+    output.write_text("".join(pairs) + "\n" + "".join(pairs.values()) + "\n", encoding="utf-8")
+    manifest.record(output, split=manifest.NO_SPLIT, arguments="")
     print(f"{len(pairs)} characters fold")

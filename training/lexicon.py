@@ -4,17 +4,16 @@ python -m training.lexicon DATA
 """
 
 import csv
-import json
 import math
 import re
-import sys
 from collections import Counter, defaultdict
 from importlib.util import find_spec
 from pathlib import Path
 
 from mingshi.text.fold import fold
-from mingshi.weights import WEIGHTS
-from training import corpus
+from training import corpus, manifest
+from training.people import Split
+from training.settings import parse_settings
 
 _PEOPLES = "壮|回|藏|彝|苗|侗|瑶|白|傣|羌|黎|满|畲|土家|布依|朝鲜|哈尼|傈僳|景颇|蒙古|维吾尔|哈萨克"
 _SHORT = re.compile(
@@ -50,15 +49,18 @@ def divisions() -> dict[str, list[str]]:
     }
 
 
-def name_characters(data: Path) -> dict[str, dict[str, float]]:
-    """Return the negative logarithm of each character's share as surname and in given names."""
+def borne_names(data: Path) -> set[str]:
     reserved = corpus.reserved_names(data)
     names = {
         fold(row["name"])
         for file in ("biographies", "short-entries")
         for row in corpus.records(data / f"train/{file}.jsonl.xz")
     }
-    names = {name for name in names - reserved if len(name) in (2, 3)}
+    return {name for name in names - reserved if len(name) in (2, 3)}
+
+
+def name_characters(names: set[str]) -> dict[str, dict[str, float]]:
+    """Return the negative logarithm of each character's share as surname and in given names."""
     counts = {
         "surnames": Counter(name[0] for name in names),
         "given": Counter(char for name in names for char in name[1:]),
@@ -69,7 +71,15 @@ def name_characters(data: Path) -> dict[str, dict[str, float]]:
     }
 
 
+def report(names: set[str], split: Split) -> None:
+    held = set(filter(split.for_combination, names))
+    surnames, given = name_characters(names - held).values()
+    known = sum(name[0] in surnames and all(char in given for char in name[1:]) for name in held)
+    print(f"held-out names: every character is known in {known / len(held):.1%} of {len(held):,}")
+
+
 if __name__ == "__main__":
-    lexicon = {"divisions": divisions(), **name_characters(Path(sys.argv[1]))}
-    text = json.dumps(lexicon, ensure_ascii=False, separators=(",", ":"))
-    (WEIGHTS / "lexicon.json").write_text(text, encoding="utf-8")
+    settings = parse_settings("lexicon.json", __doc__)
+    names = borne_names(settings.data)
+    report(names, Split(settings.data))
+    manifest.write_table(settings.output, {"divisions": divisions(), **name_characters(names)})

@@ -1,6 +1,5 @@
-"""The optimisation loop that both networks are trained in."""
+"""The optimisation loop that the networks are trained in."""
 
-import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -16,15 +15,16 @@ def optimise(
     model: nn.Module,
     optimisers: list[torch.optim.Optimizer],
     losses: Iterator[Tensor],
-    progress: Callable[[int], float],
+    steps: int,
     checkpoint: Callable[[], None] = lambda: None,
 ) -> None:
-    """Minimise `losses` until `progress(step)` reaches 1, with warm-up and linear decay."""
+    """Minimise `losses` for so many steps, with warm-up and linear decay."""
     groups = [group for optimiser in optimisers for group in optimiser.param_groups]
     rates = [group["lr"] for group in groups]
     model.train()
-    step, reported, total, count = 0, 0, 0.0, 0
-    while (done := progress(step)) < 1:
+    reported, total, count = 0, 0.0, 0
+    for step in range(steps):
+        done = step / steps
         scale = min(1, (done + 0.001) / 0.04) * min(1, (1.01 - done) / 0.7)
         for group, rate in zip(groups, rates, strict=True):
             group["lr"] = rate * scale
@@ -34,9 +34,9 @@ def optimise(
         for optimiser in optimisers:
             optimiser.step()
             optimiser.zero_grad()
-        step, total, count = step + 1, total + loss.detach(), count + 1
+        total, count = total + loss.detach(), count + 1
         if int(done * 5) > reported:
-            print(f"{done:4.0%} step {step} loss {float(total) / count:.4f}", flush=True)
+            print(f"{done:4.0%} step {step + 1} loss {float(total) / count:.4f}", flush=True)
             reported, total, count = int(done * 5), 0.0, 0
             checkpoint()
     model.eval()
@@ -45,8 +45,3 @@ def optimise(
 
 def _is_dense(parameter: Tensor) -> bool:
     return parameter.grad is not None and not parameter.grad.is_sparse
-
-
-def for_minutes(minutes: float) -> Callable[[int], float]:
-    started = time.monotonic()
-    return lambda _: (time.monotonic() - started) / (60 * minutes)

@@ -9,7 +9,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from training.bert import DEVICE
 from training.encoder.networks import Encoder, Phrases
 from training.encoder.pairs import KINDS, Pairs, View
-from training.optimise import adam, for_minutes, optimise
+from training.optimise import adam, optimise
 
 Encode = Callable[[list[View]], Tensor]
 
@@ -48,7 +48,7 @@ def _optimiser(network: nn.Module) -> torch.optim.Optimizer:
     return adam({"params": own, "lr": 4e-3, "weight_decay": 3.0}, {"params": shared, "lr": 5e-3})
 
 
-def fit(encoder: Encoder, pairs: Pairs, minutes: float, taught: Tensor | None) -> None:
+def fit(encoder: Encoder, pairs: Pairs, steps: int, taught: Tensor | None) -> None:
     """`taught` has the teacher's vector for each of `pairs.views`."""
     meaning, phrases = encoder.meaning, encoder.phrases
 
@@ -62,7 +62,7 @@ def fit(encoder: Encoder, pairs: Pairs, minutes: float, taught: Tensor | None) -
                 loss += _IMITATION_WEIGHT * (1 - agreement.mean())
             yield loss
 
-    optimise(encoder, [_optimiser(encoder)], losses(), for_minutes(minutes))
+    optimise(encoder, [_optimiser(encoder)], losses(), steps)
 
 
 @torch.no_grad()
@@ -75,6 +75,9 @@ def report(encode: Encode, phrases: Phrases, pairs: Pairs) -> None:
             scores = [_by_meaning(encode, *drawn), _by_phrases(phrases, *drawn)]
             scores = torch.stack([*scores, sum(scores)]).cpu()
             found += (scores.argmax(2) == torch.arange(scores.shape[1])).float().mean(1) / 8
-        print("{}: meaning {:.1%}, phrases {:.1%}, both {:.1%}".format(kind, *found), flush=True)
+        print(
+            "held-out {}: meaning {:.1%}, phrases {:.1%}, both {:.1%}".format(kind, *found),
+            flush=True,
+        )
     *firms, truth = pairs.draw_firms(len(pairs.firms))
-    print(f"firms: {((_firm_logits(encode, *firms) > 0) == truth).float().mean():.1%}")
+    print(f"held-out firms: {((_firm_logits(encode, *firms) > 0) == truth).float().mean():.1%}")

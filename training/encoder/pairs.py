@@ -111,5 +111,6 @@ class Pairs:
 
     def draw_firms(self, size: int) -> tuple[list[View], list[View], Tensor]:
         """Return uses of firms' short names, the entries, and whether each use means the firm."""
-        uses, entries, truth = zip(*self._rng.sample(self.firms, size), strict=True)
+        drawn = self._rng.sample(self.firms, min(size, len(self.firms)))
+        uses, entries, truth = zip(*drawn, strict=True)
         return list(uses), list(entries), torch.tensor(truth, device=DEVICE).float()

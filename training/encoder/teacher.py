@@ -11,7 +11,7 @@ from mingshi.recognize.scheme import Alphabet
 from training.bert import DEVICE, CharacterBert, half_precision
 from training.encoder.fit import pair_loss
 from training.encoder.pairs import Pairs, View
-from training.optimise import adam, for_minutes, optimise
+from training.optimise import adam, optimise
 
 _TRAINING_BATCH, _READING_BATCH = 160, 512
 
@@ -36,7 +36,7 @@ class Teacher(nn.Module):
         mean = (states * real[..., None]).sum(1) / real.sum(1, keepdim=True)
         return nn.functional.normalize(self.project(mean), dim=-1)
 
-    def fit(self, pairs: Pairs, minutes: float) -> None:
+    def fit(self, pairs: Pairs, steps: int) -> None:
         def losses() -> Iterator[Tensor]:
             while True:
                 yield pair_loss(self, pairs, _TRAINING_BATCH)
@@ -45,7 +45,7 @@ class Teacher(nn.Module):
             {"params": self.bert.parameters(), "lr": 8e-5},
             {"params": self.project.parameters(), "lr": 5e-4},
         )
-        optimise(self, [optimiser], losses(), for_minutes(minutes))
+        optimise(self, [optimiser], losses(), steps)
 
     @torch.no_grad()
     def read(self, views: list[View]) -> Tensor:

@@ -124,7 +124,7 @@ def fit(taught: list[Example], steps: int) -> Tagger:
         for states, places, tags in _batches(taught)
     )
     optimiser = adam({"params": tagger.parameters(), "lr": 6e-3, "weight_decay": 0.05})
-    optimise(tagger, [optimiser], losses, lambda step: step / steps)
+    optimise(tagger, [optimiser], losses, steps)
     return tagger
 
 

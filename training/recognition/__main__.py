@@ -1,4 +1,4 @@
-"""Train the recognition network and write it into the package.
+"""Train the recognition network.
 
     python -m training.recognition DATA WORK
 
@@ -6,25 +6,30 @@ With a GPU it is distilled from BERT. On a CPU, where BERT reads too slowly, it 
 A run goes on from the checkpoint in WORK, if there is one.
 """
 
+import math
+
 import torch
 
 from mingshi.recognize.network import FILENAME
 from training.bert import DEVICE, CharacterBert
-from training.command import Settings, settings_for
+from training.command import Teaching, parse_network_settings, record_network
 from training.recognition import distil, fit, priors
 from training.recognition.export import export
 from training.recognition.networks import Student
 from training.recognition.rows import Material
 from training.recognition.strings import Strings
+from training.settings import Settings
+
+_STEPS, _STEPS_PER_TEACHER_STEP = 14_000, 6
 
 
-def train(settings: Settings) -> None:
+def train(settings: Settings, teaching: Teaching) -> None:
     material = Material(settings.data)
     strings = Strings(settings.data, material)
     characters = material.alphabet.characters
-    bert = CharacterBert(settings.bert, characters).to(DEVICE)
+    bert = CharacterBert(teaching.bert, characters).to(DEVICE)
     student = Student(len(characters)).to(DEVICE)
-    checkpoint = settings.work / "recognition.pt"
+    checkpoint = teaching.work / "recognition.pt"
     if checkpoint.exists():
         student.load_state_dict(torch.load(checkpoint, DEVICE)["state"])
     else:
@@ -39,21 +44,23 @@ def train(settings: Settings) -> None:
             {"state": student.state_dict(), "characters": characters, "sample": sample}, checkpoint
         )
 
-    if DEVICE.type == "cuda":
+    if teaching.distil:
         copies = distil.reworded_copies(bert, material)
-        teacher = distil.fit_teacher(bert, material, strings)
+        steps = math.ceil(settings.steps / _STEPS_PER_TEACHER_STEP)
+        teacher = distil.fit_teacher(bert, material, strings, steps)
         fit.report("teacher", teacher, material)
         lessons = distil.teach(teacher, material, strings, copies)
-        distil.fit_student(student, lessons, strings, settings.minutes, save)
+        distil.fit_student(student, lessons, strings, settings.steps, save)
     else:
-        fit.fit_on_labels(student, material, strings, settings.minutes, save)
+        fit.fit_on_labels(student, material, strings, settings.steps, save)
     factor = fit.calibrating_factor(student, material.spans_test)
     for parameter in student.heads.uses.parameters():
         parameter.data *= factor
     save()
     fit.report("student", student, material)
     export(checkpoint, settings.output)
+    record_network(settings, teaching)
 
 
 if __name__ == "__main__":
-    train(settings_for(FILENAME, __doc__, minutes=40))
+    train(*parse_network_settings(FILENAME, __doc__, _STEPS))

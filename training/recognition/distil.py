@@ -8,14 +8,13 @@ from torch import Tensor
 
 from mingshi.recognize.scheme import TAG_COUNT
 from training.bert import DEVICE, CharacterBert, half_precision
-from training.optimise import adam, for_minutes, optimise
+from training.optimise import adam, optimise
 from training.recognition.fit import label_losses, student_optimisers
 from training.recognition.networks import Student, Teacher
 from training.recognition.rows import Material, Rows
 from training.recognition.strings import Strings
 
 _READING_BATCH, _DISTILLING_BATCH = 1024, 768
-_TEACHER_MINUTES = 2.4
 _SOFTNESS = 2.0
 _RENAMINGS, _REWORDING_ROUNDS = 60, 3
 _REWORDED = {
@@ -46,14 +45,14 @@ def _soft_loss(logits: Tensor, target: Tensor) -> Tensor:
     return (target.exp() * (target - logits)).sum(-1) * _SOFTNESS**2
 
 
-def fit_teacher(bert: CharacterBert, material: Material, strings: Strings) -> Teacher:
+def fit_teacher(bert: CharacterBert, material: Material, strings: Strings, steps: int) -> Teacher:
     teacher = Teacher(bert).to(DEVICE)
     optimiser = adam(
         {"params": bert.parameters(), "lr": 5e-5},
         {"params": teacher.heads.parameters(), "lr": 5e-4},
     )
     losses = label_losses(teacher, material, strings)
-    optimise(teacher, [optimiser], losses, for_minutes(_TEACHER_MINUTES))
+    optimise(teacher, [optimiser], losses, steps)
     return teacher
 
 
@@ -115,7 +114,7 @@ def fit_student(
     student: Student,
     lessons: Lessons,
     strings: Strings,
-    minutes: float,
+    steps: int,
     checkpoint: Callable[[], None],
 ) -> None:
     rows, epoch, firms_end, labelled_end = lessons
@@ -142,4 +141,4 @@ def fit_student(
                         + (_soft_loss(uses, target.uses) * weights[part]).mean()
                     )
 
-    optimise(student, student_optimisers(student), losses(), for_minutes(minutes), checkpoint)
+    optimise(student, student_optimisers(student), losses(), steps, checkpoint)

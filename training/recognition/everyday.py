@@ -38,14 +38,13 @@ def _everyday_words(data: Path) -> set[str]:
 def everyday_uses(data: Path, news: list[str]) -> Iterator[tuple[str, int, int]]:
     """Yield a text and a span: a word, two words that meet by accident, or a name in an idiom."""
     rng, everyday, reserved = random.Random(0), _everyday_words(data), corpus.reserved_names(data)
-    people = (fold(row["name"]) for row in corpus.records(data / "train/biographies.jsonl.xz"))
-    surnames = set(corpus.surnames(people, 160))
+    surnames = set(corpus.surnames(160))
     dictionary = list(corpus.dictionary())
     proper = {w for w, count, part in dictionary if part in ("ns", "nr") and count > 60} - everyday
     idioms = {word for word, _, part in dictionary if part == "i"}
     found: dict[str, list[tuple[str, int, int]]] = {kind: [] for kind in _MOST}
     seen: Counter[str] = Counter()
-    for text in rng.sample(news, _ARTICLES):
+    for text in rng.sample(news, min(len(news), _ARTICLES)):
         words = rjieba.cut(text)
         for word, end in zip(words, accumulate(map(len, words)), strict=True):
             if len(word) < 2 or not (word in everyday or word in idioms):

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from mingshi.recognize.scheme import TAG_COUNT, Use
 from training.bert import DEVICE, half_precision
-from training.optimise import adam, for_minutes, optimise
+from training.optimise import adam, optimise
 from training.recognition.networks import Student
 from training.recognition.rows import Material, Rows
 from training.recognition.strings import Strings
@@ -61,10 +61,10 @@ def student_optimisers(student: Student) -> list[torch.optim.Optimizer]:
 
 
 def fit_on_labels(
-    student: Student, material: Material, strings: Strings, minutes: float, save: Callable[[], None]
+    student: Student, material: Material, strings: Strings, steps: int, save: Callable[[], None]
 ) -> None:
     losses = label_losses(student, material, strings)
-    optimise(student, student_optimisers(student), losses, for_minutes(minutes), save)
+    optimise(student, student_optimisers(student), losses, steps, save)
 
 
 @torch.no_grad()

@@ -110,7 +110,7 @@ def _lists_of_names(data: Path) -> Iterator[tuple[str, list[Marked]]]:
     """Make up by-lines and rosters, which often run names together."""
     rng, reserved = random.Random(0), reserved_names(data)
     names = {fold(row["name"]) for row in records(data / "train/short-entries.jsonl.xz")}
-    common = set(surnames(names, 150))
+    common = set(surnames(150))
     usable = sorted(n for n in names - reserved if n[0] in common and len(n) in (2, 3))
     for _ in range(_LISTS):
         text, closing = rng.choice(_LIST_FRAMES).split("_")

@@ -21,7 +21,7 @@ def renamed_uses(data: Path, news: list[str]) -> Iterator[tuple[str, int, int, U
     rng, reserved = random.Random(0), corpus.reserved_names(data)
     files = (data / f"train/{file}.jsonl.xz" for file in ("biographies", "short-entries"))
     names = {fold(row["name"]) for file in files for row in corpus.records(file)} - reserved
-    surnames = corpus.surnames(names, 120)
+    surnames = corpus.surnames(120)
     short, long = (
         sorted(n for n in names if len(n) == size and n[0] in surnames) for size in (2, 3)
     )

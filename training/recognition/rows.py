@@ -14,7 +14,7 @@ from mingshi.recognize.scheme import LONGEST_SPAN, Alphabet, Use
 from mingshi.text.fold import fold, to_codes
 from training import corpus
 from training.bert import DEVICE
-from training.people import HELD_OUT
+from training.people import Split
 from training.recognition import gold
 from training.recognition.everyday import everyday_uses
 from training.recognition.gold import ANY_EXTRA, ANY_TAG, Example, uses
@@ -24,7 +24,6 @@ Labelled = tuple[str, int, int, int]
 
 WIDTH, _NARROW_WINDOW = 128, 32
 SPANS_PER_ROW = 16
-HELD_OUT_STRINGS = 5
 _LABEL_USES = dict(zip("PLONXW", Use, strict=True))
 _GOLD_REPEATS = {
     "msra": 1,
@@ -67,7 +66,7 @@ class Material:
 
     def __init__(self, data: Path) -> None:
         self._rng = random.Random(0)
-        self._data = data
+        self._data, self._is_held = data, Split(data).for_combination
         self.reserved = corpus.reserved_names(data)
         news = {row["id"]: fold(row["text"]) for row in corpus.news(data)}
         entries = [
@@ -84,8 +83,8 @@ class Material:
 
         self.news, self.entries = self._plain(news_codes), self._plain(entry_codes)
         self.gold = {name: self._gold(name, times) for name, times in _GOLD_REPEATS.items()}
-        spans, self.spans_test = self._split(self._labelled(news), HELD_OUT_STRINGS)
-        firms, self.firms_test = self._split(self._firms(), HELD_OUT)
+        spans, self.spans_test = self._split(self._labelled(news))
+        firms, self.firms_test = self._split(self._firms())
         everyday = [(*use, uses(Use.WORD)) for use in everyday_uses(data, list(news.values()))]
         renamed = [(*span, uses(use)) for *span, use in renamed_uses(data, list(news.values()))]
         # Whether a phrase is a firm shows in a wide context, and the other uses in a narrow one.
@@ -97,10 +96,10 @@ class Material:
         sentences = gold.renamed_sentences(self._data, times)
         return self._plain(to_codes("\n".join(text for text, _ in sentences)))
 
-    def _split(self, spans: Iterable[Labelled], percent: int) -> tuple[list[Labelled], Rows]:
+    def _split(self, spans: Iterable[Labelled]) -> tuple[list[Labelled], Rows]:
         parts: tuple[list[Labelled], list[Labelled]] = [], []
         for text, start, end, allowed in spans:
-            parts[corpus.held_out(text[start:end], percent)].append((text, start, end, allowed))
+            parts[self._is_held(text[start:end])].append((text, start, end, allowed))
         return parts[0], self._windows(parts[1], WIDTH)
 
     def _plain(self, codes: np.ndarray) -> Tensor:

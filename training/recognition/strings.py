@@ -32,7 +32,8 @@ class Strings:
 
         def listed(file: str, count: int) -> list[str]:
             every = corpus.lines(data / f"train/names-{file}.txt.xz")
-            return rng.sample([fold(name) for name in every if name.isalpha()], count)
+            usable = [fold(name) for name in every if name.isalpha()]
+            return rng.sample(usable, min(len(usable), count))
 
         marked = defaultdict(set)
         for name in material.gold:
@@ -40,7 +41,7 @@ class Strings:
                 for start, end, kind in spans:
                     marked[kind].add(text[start:end])
         people = names("biographies")
-        surnames = corpus.surnames(people, 200)
+        surnames = corpus.surnames(200)
         words = [row for row in corpus.dictionary() if len(row[0]) <= 4]
         wordlike = [w for w, count, _ in words if w[0] in surnames and len(w) == 2 and count > 25]
         nouns = [w for w, count, part in words if part in ("n", "vn", "a") and count > 150]

@@ -1,6 +1,5 @@
 """Train the template engine's CRF and measure it: python -m training.template.crf DATA"""
 
-import argparse
 import tempfile
 from collections import Counter
 from collections.abc import Iterable
@@ -11,25 +10,32 @@ import numpy as np
 import pycrfsuite
 
 from mingshi.batching import batched
-from mingshi.template.crf import LABELS, clauses
+from mingshi.template.crf import LABELS, Crf, clauses
 from mingshi.template.features import features
 from mingshi.template.ner import CRF_FILE, analyse
 from mingshi.template.segment import segment
 from mingshi.text.fold import fold
+from training import manifest
 from training.corpus import records, reserved_names
 from training.peoples_daily import Example, articles
+from training.settings import Settings, parse_settings
 from training.template.dictionary import name_like_words, renamed, some_names
 
+# A sentence names several people, so this material cannot be split by person.
 HELD_OUT_EVERY = 10
-SETTINGS = {"c2": 0.5, "max_iterations": 22, "feature.possible_transitions": True}
+SPLIT = f"by article: one in {HELD_OUT_EVERY} of People's Daily is held out"
+STEPS = 22
+SETTINGS = {"c2": 0.5, "feature.possible_transitions": True}
 KEPT_FEATURES = 500_000
 # The corpora share some sentences. Shorter matches are stock phrases.
 SHARED_CLAUSE = 12
 
 
-def train(examples: Iterable[tuple[Example, frozenset[str]]], model: Path) -> pycrfsuite.Tagger:
+def train(
+    examples: Iterable[tuple[Example, frozenset[str]]], model: Path, steps: int = STEPS
+) -> pycrfsuite.Tagger:
     """Train on examples, each segmented with its user dictionary."""
-    trainer = pycrfsuite.Trainer("l2sgd", SETTINGS, verbose=False)
+    trainer = pycrfsuite.Trainer("l2sgd", SETTINGS | {"max_iterations": steps}, verbose=False)
     for (text, spans), names in examples:
         labels = ["O"] * len(text)
         for start, end, kind in spans:
@@ -66,11 +72,12 @@ def export(tagger: pycrfsuite.Tagger, path: Path) -> None:
     )
 
 
-def report(title: str, examples: list[Example]) -> None:
+def report(title: str, examples: list[Example], crf: Crf) -> None:
     """Print exact-span precision, recall and F1 of the saved model."""
     right, found, gold = Counter[str](), Counter[str](), Counter[str]()
     for batch in batched(examples, 256):
-        for example, analysis in zip(batch, analyse([text for text, _ in batch]), strict=True):
+        analyses = analyse([text for text, _ in batch], crf=crf)
+        for example, analysis in zip(batch, analyses, strict=True):
             spans = {entity[:3] for entity in analysis.entities}
             right.update(kind for *_, kind in spans.intersection(example.spans))
             found.update(kind for *_, kind in spans)
@@ -90,7 +97,8 @@ def _long_clauses(example: Example) -> set[str]:
     return {folded[start:end] for start, end in clauses(folded) if end - start >= SHARED_CLAUSE}
 
 
-def main(data: Path) -> None:
+def main(settings: Settings) -> None:
+    data, steps, output = settings
     examples, held_out = _read(data / "train/ner/msra.jsonl.xz"), []
     for number, article in enumerate(articles(data)):
         (examples if number % HELD_OUT_EVERY else held_out).extend(article)
@@ -105,14 +113,13 @@ def main(data: Path) -> None:
     mixed = [*zip(examples, cycle([names, frozenset()]))]
     mixed += [(example, names) for example in renamed(examples, words)]
     with tempfile.TemporaryDirectory() as folder:
-        tagger = train(mixed, Path(folder) / "model")
-        export(tagger, CRF_FILE)
+        tagger = train(mixed, Path(folder) / "model", steps)
+        export(tagger, output)
         tagger.close()
-    report("People's Daily, held-out articles", held_out)
-    report("MSRA test", msra_test)
+    manifest.record(output, split=SPLIT)
+    report("People's Daily, held-out articles", held_out, crf := Crf(output))
+    report("MSRA test", msra_test, crf)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    main(parser.parse_args().data)
+    main(parse_settings(CRF_FILE.name, __doc__, STEPS))

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from mingshi.template.crf import clauses
 from mingshi.template.segment import segment
 from mingshi.text.fold import fold
+from training.corpus import surnames
 from training.peoples_daily import Example
 
 SURNAMES = 200
@@ -21,8 +22,7 @@ SHARE_OF_NAMES = 0.3
 
 def name_like_words(examples: list[Example], reserved: frozenset[str]) -> list[str]:
     """Return common words of two characters that begin with a surname."""
-    surnames = Counter(name[0] for name in _names(examples, "PER") if len(name) == 3)
-    initials = {char for char, _ in surnames.most_common(SURNAMES)}
+    initials = set(surnames(SURNAMES))
     names = set(_names(examples, "PER"))
     words = Counter(word for text, _ in examples for word, _ in segment(fold(text)))
     return [

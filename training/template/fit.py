@@ -1,6 +1,5 @@
 """Fit the template engine's weights and thresholds: python -m training.template.fit DATA"""
 
-import argparse
 import json
 import tempfile
 from collections.abc import Callable, Sequence
@@ -20,11 +19,15 @@ from mingshi.template.out import Clusters
 from mingshi.template.parameters import PARAMETERS_FILE, Parameters, variant_name
 from mingshi.template.similarity import Measure
 from mingshi.template.variants import Matcher, read_cilin
+from training import manifest
 from training.corpus import lines
+from training.people import FOLDS
+from training.settings import Settings, parse_settings
 from training.template.tasks import Task, read_tasks
 
 PENALTIES = np.arange(0, 1.5, 0.02)
-STEP = 1.5
+STEP, STEPS = 1.5, 50
+SPLIT = f"by name: one of the {FOLDS} folds is held out"
 
 
 class Choice(NamedTuple):
@@ -36,21 +39,24 @@ class Choice(NamedTuple):
     gold: int
 
 
-def climb(merit: Callable[[list[float]], float], start: Sequence[float]) -> list[float]:
-    """Scale one positive number at a time, up or down, for as long as that helps."""
+def climb(
+    merit: Callable[[list[float]], float], start: Sequence[float], steps: int = STEPS
+) -> list[float]:
+    """Scale one positive number at a time, up or down, while that helps and for at most `steps`."""
 
     def values(powers: tuple[int, ...]) -> list[float]:
         return [round(value * STEP**power, 4) for value, power in zip(start, powers, strict=True)]
 
     merit_at = cache(lambda powers: merit(values(powers)))
     here = (0,) * len(start)
-    while True:
+    for _ in range(steps):
         moves = product(range(len(here)), (1, -1))
         near = [(*here[:i], here[i] + step, *here[i + 1 :]) for i, step in moves]
         best = max([here, *near], key=merit_at)
         if best == here:
-            return values(here)
+            break
         here = best
+    return values(here)
 
 
 def choices(tasks: list[Task], measure: Measure, matcher: Matcher) -> list[Choice]:
@@ -85,7 +91,7 @@ def fit_threshold(found: list[Choice]) -> tuple[float, float, float]:
     return float(accuracy), round(float(penalty), 4), round(float(threshold), 4)
 
 
-def fit_weights(tasks: list[Task], cosine: bool) -> list[float]:
+def fit_weights(tasks: list[Task], cosine: bool, steps: int) -> list[float]:
     """Search over the gaps between the levels, so that K > G > D > O = 1 always holds."""
 
     def weights(gaps: list[float]) -> list[float]:
@@ -94,10 +100,12 @@ def fit_weights(tasks: list[Task], cosine: bool) -> list[float]:
     def accuracy(gaps: list[float]) -> float:
         return fit_threshold(choices(tasks, Measure(weights(gaps), cosine), Matcher()))[0]
 
-    return weights(climb(accuracy, [2.0, 2.0, 0.5]))
+    return weights(climb(accuracy, [2.0, 2.0, 0.5], steps))
 
 
-def fit_clustering(tasks: list[Task], measure: Measure, matcher: Matcher) -> list[float]:
+def fit_clustering(
+    tasks: list[Task], measure: Measure, matcher: Matcher, steps: int
+) -> list[float]:
     """Return the penalty and threshold that best cluster all bearers' documents, by B-cubed."""
     named = [
         [(clues.model, Label("out", gold.kind + gold.id)) for clues, gold in pairs if gold.id]
@@ -114,8 +122,8 @@ def fit_clustering(tasks: list[Task], measure: Measure, matcher: Matcher) -> lis
         return score(gold, predicted).b_cubed_plus.f1
 
     if measure.cosine:
-        return [0.0, *climb(lambda values: b_cubed(0.0, *values), [0.15])]
-    return climb(lambda values: b_cubed(*values), [0.3, measure.weights[0]])
+        return [0.0, *climb(lambda values: b_cubed(0.0, *values), [0.15], steps)]
+    return climb(lambda values: b_cubed(*values), [0.3, measure.weights[0]], steps)
 
 
 def fit_odds(cases: list[tuple[Signs, int]]) -> list[float]:
@@ -132,10 +140,9 @@ def fit_odds(cases: list[tuple[Signs, int]]) -> list[float]:
     return minimize(loss, np.zeros(signs.shape[1]), jac=True).x.round(4).tolist()
 
 
-def fit_variant(tasks: list[Task], measure: Measure, matcher: Matcher) -> Parameters:
+def fit_variant(tasks: list[Task], measure: Measure, matcher: Matcher, steps: int) -> Parameters:
     found = choices(tasks, measure, matcher)
-    accuracy, penalty, threshold = fit_threshold(found)
-    print(f"  {accuracy:.1%} of {len(found)} documents rightly linked or left Out", flush=True)
+    _, penalty, threshold = fit_threshold(found)
     link_cases = []
     for similarities, size, best, gold in found:
         penalised = similarities - penalty * size
@@ -150,30 +157,41 @@ def fit_variant(tasks: list[Task], measure: Measure, matcher: Matcher) -> Parame
         list(measure.weights),
         penalty,
         threshold,
-        *fit_clustering(tasks, measure, matcher),
+        *fit_clustering(tasks, measure, matcher, steps),
         fit_odds(name_cases),
         fit_odds(link_cases),
     )
 
 
-def main(data: Path) -> None:
-    tasks = read_tasks(data)
+def report(variant: str, tested: list[Choice], fitted: Parameters) -> None:
+    right = sum(
+        gold == (best if similarities[best] - fitted.penalty * size > fitted.threshold else -1)
+        for similarities, size, best, gold in tested
+    )
+    share = f"{right / len(tested):.1%} of {len(tested):,} held-out documents"
+    print(f"{variant}: {share} rightly linked or left Out", flush=True)
+
+
+def main(settings: Settings) -> None:
+    data, steps, output = settings
+    every = read_tasks(data)
+    tasks, held = [task for task in every if task.fold], [task for task in every if not task.fold]
     with tempfile.TemporaryDirectory() as folder:
         unpacked = Path(folder) / "cilin.txt"
         unpacked.write_text("\n".join(lines(data / "train/cilin.txt.xz")), encoding="utf-8")
         synonyms = read_cilin(unpacked)
     fitted = {}
     for cosine in (False, True):
-        measure = Measure(fit_weights(tasks, cosine), cosine)
+        measure = Measure(fit_weights(tasks, cosine, steps), cosine)
         for cilin, distance in product((False, True), repeat=2):
             variant = variant_name(cilin=cilin, distance=distance, cosine=cosine)
-            print(variant, flush=True)
             matcher = Matcher(synonyms if cilin else {}, distance)
-            fitted[variant] = asdict(fit_variant(tasks, measure, matcher))
-    PARAMETERS_FILE.write_text(json.dumps(fitted, indent=1) + "\n", encoding="utf-8")
+            parameters = fit_variant(tasks, measure, matcher, steps)
+            report(variant, choices(held, measure, matcher), parameters)
+            fitted[variant] = asdict(parameters)
+    output.write_text(json.dumps(fitted, indent=1) + "\n", encoding="utf-8")
+    manifest.record(output, split=SPLIT)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    main(parser.parse_args().data)
+    main(parse_settings(PARAMETERS_FILE.name, __doc__, STEPS))

@@ -10,8 +10,9 @@ from mingshi.scoring import Label, read_labels
 from mingshi.template import TemplateEngine
 from mingshi.template.engine import Clues
 from mingshi.template.model import Model
-from mingshi.text.fold import name_key
-from training.corpus import LABELS, news, records, reserved_names
+from training import corpus
+from training.corpus import news, records
+from training.people import Split, fold_of
 
 # The share of bearers that lose their entry, as the paper expects of Out and Other.
 LEFT_OUT = 0.25
@@ -23,30 +24,30 @@ class Task(NamedTuple):
     models: list[Model]
     clues: list[Clues]
     gold: list[Label]
+    fold: int
 
 
 Source = tuple[str, list[Entry], list[tuple[Document, Label]]]
 
 
 def read_tasks(data: Path) -> list[Task]:
-    reserved = reserved_names(data)
+    split = Split(data)
     sources = [*_identities(data), *_watchlist(data / "train/watchlist")]
-    sources = [source for source in sources if name_key(source[0]) not in reserved]
+    sources = [source for source in sources if split.usable(source[0])]
     engine = TemplateEngine(name for name, _, _ in sources)
     tasks = []
     for name, entries, labelled in sources:
         linker = Linker(KnowledgeBase(entries), engine=engine)
         clues = [profile.clues for profile in linker.describe([doc for doc, _ in labelled])]
         models = engine.entry_models(name, entries, [each.model for each in clues])
-        tasks.append(Task(entries, models, clues, [label for _, label in labelled]))
+        tasks.append(Task(entries, models, clues, [label for _, label in labelled], fold_of(name)))
     return tasks
 
 
 def _identities(data: Path) -> Iterator[Source]:
     by_name: dict[str, list[dict]] = {}
-    for path in sorted((LABELS / "identities").glob("*.jsonl")):
-        for bearer in records(path):
-            by_name.setdefault(bearer["name"], []).append(bearer)
+    for bearer in corpus.labelled("identities"):
+        by_name.setdefault(bearer["name"], []).append(bearer)
     wanted = {doc for bearers in by_name.values() for each in bearers for doc in each["docs"]}
     texts = {row["id"]: row["text"] for row in news(data) if row["id"] in wanted}
     chance = random.Random(0)

@@ -54,11 +54,13 @@ class Analysis:
         return not before and _CLASS_WORD.fullmatch(after) is not None
 
 
-def analyse(texts: Sequence[str], names: frozenset[str] = frozenset()) -> list[Analysis]:
+def analyse(
+    texts: Sequence[str], names: frozenset[str] = frozenset(), crf: Crf | None = None
+) -> list[Analysis]:
     """Segment and tag each text by itself, with `names` as the user dictionary."""
     if not texts:
         return []
-    crf = _crf()
+    crf = crf or _crf()
     folded = [fold(text) for text in texts]
     words = [segment(text, names) for text in folded]
     emissions = [crf.emissions(features(*pair)) for pair in zip(folded, words, strict=True)]
