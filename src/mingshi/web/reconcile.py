@@ -1,17 +1,21 @@
 """The W3C Reconciliation Service API 0.2, which OpenRefine speaks."""
 
+from itertools import islice
 from typing import Annotated, Any
+from urllib.parse import unquote
 
-from fastapi import APIRouter, Form, Request
+from fastapi import APIRouter, Form, Request, Response
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from mingshi.errors import MingshiError
+from mingshi.facts.telling import told
 from mingshi.formats.rows import as_text
 from mingshi.linker import Linker
 from mingshi.records import Document, Entry
 from mingshi.text.fold import name_key
 from mingshi.web.api import MAX_DOCUMENTS
 from mingshi.web.service import Json, Served, first_problem
+from mingshi.web.standalone import small_page
 
 # The type of every entry, since most KBs give none.
 _ANY_TYPE = {"id": "entry", "name": "Entry 条目"}
@@ -23,6 +27,8 @@ _MANIFEST = {
     "defaultTypes": [_ANY_TYPE],
     "batchSize": 50,
 }
+_PREVIEW_SIZE = {"width": 430, "height": 240}
+_MOST_PREVIEWED = 10
 
 router = APIRouter(prefix="/reconcile")
 
@@ -70,13 +76,16 @@ def ask(service: Served, request: Request, queries: str | None = None, callback:
     if queries is None:
         service_url = str(request.url.replace(query=""))
         suggest = {"property": {"service_url": service_url, "service_path": "/properties"}}
-        return Json(_MANIFEST | {"suggest": suggest})
+        # A frame sends neither a header nor a cookie.
+        token = f"token={request.state.token}&" if request.state.token else ""
+        preview = {"url": f"{service_url}/preview?{token}id={{{{id}}}}", **_PREVIEW_SIZE}
+        return Json(_MANIFEST | {"suggest": suggest, "preview": preview})
     return post(service, queries)
 
 
 @router.post("")
 def post(service: Served, queries: Annotated[str, Form()]) -> Json:
-    """Answer a batch of queries. Each is scored alone, with its properties as context."""
+    """Answer a batch of queries. Each is scored alone, and its properties are read as columns."""
     try:
         batch = _QUERIES.validate_json(queries)
     except ValidationError as error:
@@ -87,8 +96,21 @@ def post(service: Served, queries: Annotated[str, Form()]) -> Json:
 
 @router.get("/properties")
 def properties(prefix: str = "") -> Json:
-    """Offer whatever was typed: any property is context."""
+    """Offer whatever was typed: a property's name is read as a header."""
     return Json({"result": [{"id": prefix, "name": prefix}] if prefix else []})
+
+
+@router.get("/preview")
+def preview(service: Served, request: Request) -> Response:
+    """Show the entry whose `id` ends the address. OpenRefine leaves its & + and # unescaped."""
+    asked = unquote(f"&{request.url.query}".partition("&id=")[2])
+    kb = service.kb
+    entries = [entry for entry in kb if kb.entity(entry) == asked]
+    cut_short = (entry for entry in kb if kb.entity(entry).startswith(f"{asked}#"))
+    entries = entries or list(islice(cut_short, _MOST_PREVIEWED))
+    # A policy has no way to name an IPv6 address.
+    origins = [origin for origin in request.state.origins if "[" not in origin]
+    return small_page("preview.html", 200 if entries else 404, framed_by=origins, entries=entries)
 
 
 def _candidates(linker: Linker, query: Query) -> list[dict[str, Any]]:
@@ -96,13 +118,13 @@ def _candidates(linker: Linker, query: Query) -> list[dict[str, Any]]:
     entries = list(filter(query.admits, linker.kb.candidates(name))) if name_key(name) else []
     if not entries:
         return []
-    context = [text for each in query.properties for text in each.texts()]
-    link = linker.link(Document("，".join([name, *context]) + "。", about=name))[0]
+    cells = [(each.pid, text) for each in query.properties for text in each.texts()]
+    link = linker.link(Document(told(name, cells), about=name))[0]
     chances = dict(link.candidates)
     entries.sort(key=lambda entry: -chances.get(entry.id, 0))
     return [
         {
-            "id": entry.id,
+            "id": linker.kb.entity(entry),
             "name": entry.name,
             "description": entry.description,
             "type": [{"id": entry.type, "name": entry.type} if entry.type else _ANY_TYPE],
