@@ -35,6 +35,6 @@ def record(
 
 
 def write_table(path: Path, table: object) -> None:
-    """Write and record a JSON table that was counted from all the material."""
+    """Write and record a JSON table that was made from all the material."""
     path.write_text(json.dumps(table, ensure_ascii=False, separators=(",", ":")), encoding="utf-8")
     record(path, split=NO_SPLIT)

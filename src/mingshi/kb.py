@@ -41,7 +41,7 @@ class KnowledgeBase:
 
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
         self.entries = list(entries)
-        self._ids_are_unique = len({entry.id for entry in self.entries}) == len(self.entries)
+        self.ids_are_unique = len({entry.id for entry in self.entries}) == len(self.entries)
         self._by_key: dict[str, list[Entry]] = {}
         self._spelling: dict[str, str] = {}
         self._alias_of: dict[str, str] = {}
@@ -145,7 +145,7 @@ class KnowledgeBase:
 
     def entity(self, entry: Entry) -> str:
         """Return what tells an entry from all others: its id, after its name if ids repeat."""
-        return entry.id if self._ids_are_unique else f"{entry.name}/{entry.id}"
+        return entry.id if self.ids_are_unique else f"{entry.name}/{entry.id}"
 
     def candidates(self, name: str) -> list[Entry]:
         """Return the entries of a name's group, in order of id."""

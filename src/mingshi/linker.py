@@ -55,7 +55,6 @@ class Linker:
             known = chain(names, self.kb.spellings().values())
             engine = load_engine(engine, known, model=model, alone=alone, threshold=threshold)
         self.engine = engine
-        self._ids_are_unique = len({entry.id for entry in self.kb}) == len(self.kb)
         self._search = Search(self.kb, names)
         self._everyone = kb is None and not names
 
@@ -86,7 +85,7 @@ class Linker:
         names.sort(key=_size, reverse=True)  # So that all processes end together.
         bundles = list(bundled(names, _size, _BUNDLE_SIZE))
         resolver = Linker(engine=self.engine)  # It needs no KB, so none is sent.
-        resolver._ids_are_unique = self._ids_are_unique
+        resolver.kb.ids_are_unique = self.kb.ids_are_unique
         return list(chain.from_iterable(workers.map(resolver.resolve_all, bundles)))
 
     def without_entries(self) -> "Linker":
@@ -144,7 +143,7 @@ class Linker:
 
     def _of_entry(self, entry: Entry) -> dict[str, Any]:
         return {
-            "entity": entry.id if self._ids_are_unique else f"{entry.name}/{entry.id}",
+            "entity": self.kb.entity(entry),
             "description": without_bookkeeping(entry).description,
             "entry_columns": bookkeeping(entry),
         }

@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -58,6 +59,25 @@ def test_business(train):
     assert figure(printed, "held-out") > 90
 
 
+def test_firms(train):
+    output, printed = train("training.firms DATA --steps 20")
+    assert "药业" in loaded(output / "short-form-usage.json")["trades"]
+    assert figure(printed, "held-out.*?recall") > 50
+
+
+def test_latin(train):
+    output, printed = train("training.latin DATA --steps 2")
+    for file in ("sounds.json", "glossary.json"):
+        assert loaded(output / file).keys() == loaded(WEIGHTS / file).keys()
+    assert figure(printed, "held-out") > 0.8
+
+
+def test_every_shipped_file_has_its_command_run_here():
+    tests = "".join(path.read_text("utf-8") for path in Path(__file__).parent.glob("test_*.py"))
+    modules = {each["command"].split()[2] for each in manifest().values()}
+    assert [module for module in modules if f'"{module}' not in tests] == []
+
+
 def test_template_crf(train):
     _, printed = train("training.template.crf DATA --steps 4")
     assert figure(printed, "held-out.*?F1") > 80
@@ -71,10 +91,11 @@ def test_template_parameters(train):
 
 
 @pytest.mark.parametrize(
-    ("module", "file"), [("facts.employers", "employers.npz"), ("combination", "combination.npz")]
+    ("module", "file"),
+    [("training.facts.employers", "employers.npz"), ("training.combination", "combination.npz")],
 )
 def test_mlps_come_out_with_the_features_of_the_shipped_ones(train, module, file):
-    output, printed = train(f"training.{module} DATA --steps 20")
+    output, printed = train(f"{module} DATA --steps 20")
     assert loaded(output / "manifest.json")[file]["features"] == manifest()[file]["features"]
     with np.load(output / file) as fitted, np.load(WEIGHTS / file) as shipped:
         assert fitted.keys() == shipped.keys()

@@ -10,13 +10,13 @@ from mingshi.names.shortening import Layout
 from mingshi.text.fold import from_codes
 from training.firms.pairs import Pair
 
-_STEPS, _RATE, _DECAY = 150, 0.1, 3.0
+_RATE, _DECAY = 0.1, 3.0
 # The private firms' short names are brands, which texts use less than they use a stock's name.
 _LISTED_WEIGHT = 2.0
 _NEVER = -1e4
 
 
-def fit(pairs: Sequence[Pair]) -> dict[str, np.ndarray]:
+def fit(pairs: Sequence[Pair], steps: int) -> dict[str, np.ndarray]:
     heads, tails, settings = shortening.lay_out([pair.firm for pair in pairs])
     ways = torch.tensor(list(_ways(pairs, heads, tails)))
     name, head, tail = ways.T
@@ -30,7 +30,7 @@ def fit(pairs: Sequence[Pair]) -> dict[str, np.ndarray]:
     rows = torch.tensor(np.stack(settings, -1).astype(np.int64))[name, head]
     each = torch.arange(len(name))
     optimiser = torch.optim.Adam([weights, by_setting], _RATE)
-    for _ in range(_STEPS):
+    for _ in range(steps):
         head_scores = _summed(weights, head_slots) + head_mask
         tail_scores = _summed(weights, tail_slots) + by_setting[rows].sum(1) + tail_mask
         way = head_scores.log_softmax(1)[each, head] + tail_scores.log_softmax(1)[each, tail]

@@ -42,11 +42,11 @@ def trades(pairs: Sequence[Pair]) -> list[str]:
     )  # fmt: skip
 
 
-def examples(data: Path, pairs: Sequence[Pair]) -> Iterator[Example]:
+def examples(data: Path, pairs: Sequence[Pair], steps: int) -> Iterator[Example]:
     texts = list(_texts(data))
     for half in (True, False):
         listed = [p for p in pairs if p.is_listed and corpus.held_out(p.name, 50) == half]
-        weights = shortening.fit([p for p in pairs if corpus.held_out(p.name, 50) != half])
+        weights = shortening.fit([p for p in pairs if corpus.held_out(p.name, 50) != half], steps)
         spotter = FirmSpotter({pair.name: pair.firm for pair in listed}, {})
         spotter.index = FormIndex(spotter.firms, weights)
         ordered = list({pair.name: pair for pair in listed}.values())

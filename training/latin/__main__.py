@@ -3,25 +3,18 @@
 python -m training.latin DATA
 """
 
-import json
-import sys
-from pathlib import Path
-
 import numpy as np
 
 from mingshi.facts.english import glossary as english
 from mingshi.names.latin import sounds as latin
 from mingshi.names.latin.screen import FILENAME as SCREEN
-from mingshi.weights import WEIGHTS
+from training import manifest
 from training.latin import glossary, screen, sounds
-
-
-def _write(filename: str, tables: object) -> None:
-    text = json.dumps(tables, ensure_ascii=False, separators=(",", ":"))
-    (WEIGHTS / filename).write_text(text, encoding="utf-8")
-
+from training.settings import parse_settings
 
 if __name__ == "__main__":
-    _write(latin.FILENAME, sounds.build())
-    np.savez_compressed(WEIGHTS / SCREEN, weights=screen.build(Path(sys.argv[1])))
-    _write(english.FILENAME, glossary.build(Path(sys.argv[1])))
+    data, steps, output = parse_settings(SCREEN, __doc__, steps=6)
+    manifest.write_table(output.with_name(latin.FILENAME), sounds.build())
+    np.savez_compressed(output, weights=screen.build(data, steps))
+    manifest.record(output, split=manifest.NO_SPLIT)
+    manifest.write_table(output.with_name(english.FILENAME), glossary.build(data))

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.linear_model import SGDClassifier
+from sklearn.metrics import roc_auc_score
 
 from mingshi.names.latin.screen import SLOTS, STEP, features, strings_at
 from mingshi.names.latin.sounds import PINYIN, surnames
@@ -17,13 +18,14 @@ from training import corpus
 
 Tagged = tuple[str, list[tuple[int, int]]]
 _ARTICLES, _CHARACTERS = 20_000, 700
+_HELD_OUT_EVERY = 10
 _NEGATIVES_KEPT, _PENALTY = 0.1, 2e-5
 
 
 def tagged(data: Path) -> Iterator[Tagged]:
     """Yield the openings of articles, and the sentences of corpora, with their personal names."""
     articles = [*corpus.news(data), *corpus.records(data / "train/finance.jsonl.xz")]
-    for row in random.Random(0).sample(articles, _ARTICLES):
+    for row in random.Random(0).sample(articles, min(len(articles), _ARTICLES)):
         text = f"{row.get('title') or ''}\n{row['text']}"[:_CHARACTERS]
         yield text, [(each.start, each.end) for each in tag(text) if each.type == "PER"]
     for name in ("msra", "resume", "weibo"):
@@ -63,7 +65,7 @@ def examples(
     return features(codes, starts[kept], sizes[kept]).T.astype(np.int32), is_name[kept]
 
 
-def fit(slots: NDArray[np.int32], is_name: NDArray[np.bool_]) -> NDArray[np.int8]:
+def fit(slots: NDArray[np.int32], is_name: NDArray[np.bool_], passes: int) -> NDArray[np.int8]:
     bounds = np.arange(0, slots.size + 1, slots.shape[1], dtype=np.int32)
     matrix = csr_array(
         (np.ones(slots.size, np.float32), slots.ravel(), bounds), (len(slots), SLOTS)
@@ -72,7 +74,7 @@ def fit(slots: NDArray[np.int32], is_name: NDArray[np.bool_]) -> NDArray[np.int8
         "log_loss",
         alpha=_PENALTY,
         fit_intercept=False,
-        max_iter=6,
+        max_iter=passes,
         tol=None,
         average=True,
         random_state=0,
@@ -81,6 +83,14 @@ def fit(slots: NDArray[np.int32], is_name: NDArray[np.bool_]) -> NDArray[np.int8
     return (weights / STEP).round().clip(-127, 127).astype(np.int8)
 
 
-def build(data: Path) -> NDArray[np.int8]:
-    texts = list(tagged(data))
-    return fit(*examples([*texts, *renamed(texts)], corpus.reserved_names(data)))
+def build(data: Path, passes: int) -> NDArray[np.int8]:
+    """Measure on held-out texts, since each names several people, and then learn from all."""
+    texts, reserved = list(tagged(data)), corpus.reserved_names(data)
+
+    def fitted(taught: list[Tagged]) -> NDArray[np.int8]:
+        return fit(*examples([*taught, *renamed(taught)], reserved), passes)
+
+    weights = fitted([text for at, text in enumerate(texts) if at % _HELD_OUT_EVERY])
+    slots, is_name = examples(texts[::_HELD_OUT_EVERY], reserved)
+    print(f"held-out texts: AUC {roc_auc_score(is_name, weights[slots].sum(1)):.3f}")
+    return fitted(texts)

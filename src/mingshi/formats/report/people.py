@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from mingshi.facts.dates import read_date
 from mingshi.formats.report.masking import masked, masked_id
 from mingshi.formats.report.rows import Row, row_of
 from mingshi.records import OTHER, OUT, Entry, Link
@@ -91,5 +92,5 @@ def _cut(text: str, size: int) -> str:
     return text if len(text) <= size else f"{text[:size]}…"
 
 
-def _date(link: Link) -> str:
-    return str(link.columns.get("date") or "")
+def _date(link: Link) -> tuple[int, ...]:
+    return read_date(str(link.columns.get("date") or "")) or ()
