@@ -288,6 +288,27 @@ def test_a_decision_does_not_pass_to_another_bearer_when_they_are_counted_anew(p
     assert [(link.kind, link.review) for link in store.links()[:3]] == [("out", True)] * 3
 
 
+@pytest.mark.parametrize("ruling", [("entity", "02"), ("other", "")])
+def test_a_decision_does_not_take_in_a_bearer_that_was_apart(path, ruling):
+    class Splitting(ToyEngine):
+        apart = True
+
+        def resolve(self, *given):
+            links = [replace(link, review=False) for link in super().resolve(*given)]
+            each = [(link, n, span) for link in links for n, span in enumerate(link.mentions)]
+            return (
+                [replace(k, bearer=n, mentions=(s,)) for k, n, s in each] if self.apart else links
+            )
+
+    store = Store(path, engine=(engine := Splitting()))
+    store.add(documents(a="林小禾见了另一位林小禾。"), KB)
+    store.decide("a", NAME, *ruling)
+    assert [link.probability == 1 for link in store.links()] == [True, False]
+    engine.apart = False
+    link, _ = store.add(documents(b="医生林小禾。"))
+    assert (link.doc, link.decided_by, link.review) == ("a", "", True)
+
+
 def test_a_large_name_is_decided_at_once_and_follows_afterwards(store, engine, monkeypatch):
     monkeypatch.setattr("mingshi.store.store.RESOLVED_AT_ONCE", 2)
     store.add(documents(a="律师林小禾。", b="画家林小禾。", c="画家林小禾办展。"))

@@ -69,6 +69,14 @@ def test_pasted_text_is_linked(browser, served, page):
     expect(page.locator(".badge.entity")).to_have_text("02")
 
 
+def test_too_long_a_text_is_refused_before_it_is_sent(served, page):
+    page.goto(f"{served[1]}/paste")
+    box = page.locator("textarea")
+    box.evaluate("box => box.value = '文\\n'.repeat(50_001)")
+    box.dispatch_event("input")
+    assert "一次最多 100,000 字" in box.evaluate("box => box.validationMessage")
+
+
 @pytest.fixture
 def site(store, page):
     """A queue of long articles about a name with many long entries, on a small laptop."""

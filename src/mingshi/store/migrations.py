@@ -33,6 +33,7 @@ _FORMAT_2_COLUMNS = {
         "was TEXT NOT NULL DEFAULT ''",
         "spellings TEXT NOT NULL DEFAULT '[]'",
         "mentions TEXT NOT NULL DEFAULT '[]'",
+        "others TEXT NOT NULL DEFAULT '[]'",
         "parted_from INTEGER REFERENCES clusters",
         "mate_doc INTEGER REFERENCES documents",
         "mate_bearer INTEGER",
@@ -89,11 +90,12 @@ def _release_unseen_rows(db: Connection) -> None:
 
 def _describe_decisions(db: Connection, state: State) -> None:
     for row in db.execute(
-        "SELECT key, name_key, doc, data FROM decisions"
+        "SELECT key, name_key, doc, bearer, data FROM decisions"
         " LEFT JOIN links USING (name_key, doc, bearer)"
     ).fetchall():
         db.execute(
-            "UPDATE decisions SET spellings = :spellings, mentions = :mentions WHERE key = :key",
+            "UPDATE decisions SET spellings = :spellings, mentions = :mentions, others = :others"
+            " WHERE key = :key",
             {"key": row["key"], **words_decided(db, state.listed, row)},
         )
     for action, data in db.execute(

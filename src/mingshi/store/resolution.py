@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from mingshi.engine import Profile
 from mingshi.linker import Linker
-from mingshi.records import Decision, Link
+from mingshi.records import Decision, Link, Span
 from mingshi.store.codec import as_spans
 from mingshi.store.rulings import NEWCOMER, REGROUPED, Member, Ruling, find_rulings
 from mingshi.store.state import State
@@ -152,16 +152,23 @@ def _following(link: Link, verdict: Link) -> Link:
 
 
 def _astray(links: Mapping[Member, Link], rulings: Mapping[Member, Ruling]) -> set[Member]:
-    """Return the decided rows that are gone, or whose mentions now belong to other bearers."""
-    owners = {
-        (doc, span): bearer for (doc, bearer), link in links.items() for span in link.mentions
+    """Return the decided rows that are gone, or no longer have the mentions that were decided."""
+    bearers: dict[int, dict[int, set[Span]]] = defaultdict(dict)
+    for (doc, bearer), link in links.items():
+        bearers[doc][bearer] = set(link.mentions)
+    return {
+        (doc, bearer)
+        for (doc, bearer), ruling in rulings.items()
+        if bearer not in bearers[doc] or _is_regrouped(ruling, bearer, bearers[ruling.doc])
     }
-    astray = set()
-    for (doc, bearer), ruling in rulings.items():
-        now = {owners.get((ruling.doc, span), bearer) for span in ruling.mentions}
-        if (doc, bearer) not in links or (now and bearer not in now):
-            astray.add((doc, bearer))
-    return astray
+
+
+def _is_regrouped(ruling: Ruling, bearer: int, mentions: Mapping[int, set[Span]]) -> bool:
+    holders = {each for each, spans in mentions.items() if spans.intersection(ruling.mentions)}
+    if holders and bearer not in holders:
+        return True
+    others = set(ruling.others).difference(ruling.mentions)
+    return bool(others) and (len(mentions) == 1 or bool(others & mentions.get(bearer, set())))
 
 
 def _load_profile(linker: Linker, row: Row) -> Profile[Any]:

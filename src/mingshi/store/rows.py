@@ -13,7 +13,7 @@ from mingshi.store.rulings import Member, Ruling
 from mingshi.store.state import State
 
 # A probability of 1 says that a person decided, so the engine's is never rounded up to it.
-SUREST_GUESS = 0.9999
+_SUREST_GUESS = 0.9999
 SAME_AS = "same_as"
 
 
@@ -66,7 +66,7 @@ class Rows:
             link,
             name=self._name,
             label=label,
-            probability=1.0 if ruling else min(link.probability, SUREST_GUESS),
+            probability=1.0 if ruling else min(link.probability, _SUREST_GUESS),
             review=bool(doubt or (link.review and not ruling)),
             columns=columns,
             entity=entity,

@@ -35,6 +35,7 @@ class Ruling(NamedTuple):
     who: str
     known: int
     mentions: tuple[Span, ...]
+    others: tuple[Span, ...]
     parted_from: int | None
     mate: Member | None
     doubt: str | None
@@ -83,7 +84,10 @@ def words_decided(db: Connection, kb: KnowledgeBase, row: Row) -> dict[str, str]
         text = name_key(document.body)
         spellings = spelled(document, mentions_in(db, row["doc"], row["name_key"]))
         spellings.update(key for key in kb.group_keys(row["name_key"]) if key in text)
-    return {"spellings": json.dumps(sorted(spellings)), "mentions": json.dumps(mentions)}
+    query = "SELECT data FROM links WHERE name_key = :name_key AND doc = :doc AND bearer != :bearer"
+    others = [span for (data,) in db.execute(query, dict(row)) for span in load_link(data).mentions]
+    words = {"spellings": sorted(spellings), "mentions": mentions, "others": others}
+    return {column: json.dumps(value) for column, value in words.items()}
 
 
 def _bears_on(decision: Row, key: str, keys: set[str]) -> bool:
@@ -117,6 +121,7 @@ def _ruling(history: Sequence[Row], ids: dict[int, str]) -> Ruling:
         last["who"],
         last["known"],
         as_spans(json.loads(last["mentions"])),
+        as_spans(json.loads(last["others"])),
         last["parted_from"],
         (last["mate_doc"], last["mate_bearer"]) if last["mate_doc"] else None,
         doubt,

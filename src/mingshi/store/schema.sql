@@ -144,7 +144,8 @@ CREATE UNIQUE INDEX actions_by_request ON actions (request) WHERE request IS NOT
 CREATE INDEX actions_by_verb ON actions (verb);
 
 -- The rows that an action decided. `was` is a row's label until then. Its `spellings` and
--- `mentions` find it again when names are grouped or bearers counted in another way.
+-- `mentions`, and the mentions of the document's `others`, find it again when names are grouped
+-- or bearers counted in another way.
 -- A row may be `parted_from` a cluster, or put in the one that `mate_doc` was in.
 CREATE TABLE decisions (
     key INTEGER PRIMARY KEY,
@@ -158,6 +159,7 @@ CREATE TABLE decisions (
     was TEXT NOT NULL DEFAULT '',
     spellings TEXT NOT NULL DEFAULT '[]',
     mentions TEXT NOT NULL DEFAULT '[]',
+    others TEXT NOT NULL DEFAULT '[]',
     parted_from INTEGER REFERENCES clusters,
     mate_doc INTEGER REFERENCES documents,
     mate_bearer INTEGER

@@ -47,7 +47,9 @@ class State:
 
         As an alias, a name would take all its other bearers under the person's own name.
         """
-        return KnowledgeBase(entry for _, entry in self._standing)
+        kb = KnowledgeBase(entry for _, entry in self._standing)
+        kb.ids_are_unique = len({entry.id for entry in self.persons.values()}) == len(self.persons)
+        return kb
 
     @cached_property
     def _standing(self) -> list[tuple[int, Entry]]:
@@ -103,11 +105,7 @@ class State:
     @cached_property
     def entities(self) -> dict[int, str]:
         """Each person's `Link.entity`."""
-        unique = len({entry.id for entry in self.persons.values()}) == len(self.persons)
-        return {
-            person: entry.id if unique else f"{entry.name}/{entry.id}"
-            for person, entry in self.persons.items()
-        }
+        return {person: self.kb.entity(entry) for person, entry in self.persons.items()}
 
     def candidates(self, name: str) -> dict[str, int]:
         """Return the persons that a name may mean, by their entries' ids."""

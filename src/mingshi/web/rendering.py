@@ -36,8 +36,8 @@ def moment(at: str) -> str:
 
 
 def percent(probability: float) -> str:
-    """Only what is certain reads as 100%."""
-    return f"{probability if probability == 1 else min(probability, 0.99):.0%}"
+    """The engine's figure never reads as certain."""
+    return f"{min(probability, 0.99):.0%}"
 
 
 def render(template: str, **values: Any) -> str:
