@@ -54,6 +54,8 @@ class Entry:
 
     @property
     def description(self) -> str:
+        if not self.columns:
+            return self.text
         parts = (self.text, *(f"{header}：{value}" for header, value in self.columns))
         return "；".join(filter(None, parts))
 

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from mingshi import Document, Entry, KnowledgeBase
+from mingshi import Document, Entry, KnowledgeBase, Linker
 from mingshi.names.finding.form_index import FormIndex
 from mingshi.names.firms import short_forms
 from mingshi.names.registered import parse_firm
@@ -142,3 +142,10 @@ def test_a_worker_finds_what_the_first_process_does():
     assert len(sightings) == len(entries)
     copy = pickle.loads(pickle.dumps(search))
     assert copy.sightings(kb.without_entries(), document) == sightings
+
+
+def test_a_link_is_marked_unless_the_spelling_is_sure():
+    linker = Linker(KnowledgeBase([Entry("1", FIRM)]))
+    (sure,) = linker.link(NEWS.format("芷澄光电"))
+    (unsure,) = linker.link("苏州芷澄光电科技有限公司被罚款。")
+    assert [(row.label, row.review) for row in (sure, unsure)] == [("1", False), ("1", True)]

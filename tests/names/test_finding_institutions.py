@@ -48,3 +48,8 @@ def test_a_bureau_with_no_place_is_that_of_the_last_city_named(found):
     assert found("九江市连降暴雨。昨天，市住建局叫停了施工。", *bureaus) == {
         bureaus[0]: ["市住建局"]
     }
+
+
+def test_a_name_with_no_place_has_a_bearer_in_every_town(spelled):
+    assert spelled("第一人民医院发布通告。", "第一人民医院").bearers > 100
+    assert spelled("青澜市第一人民医院发布通告。", "青澜市第一人民医院").bearers == 1

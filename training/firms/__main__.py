@@ -18,6 +18,7 @@ if __name__ == "__main__":
     data, steps, output = parse_settings(FILENAME, __doc__, steps=150)
     manifest.write_table(output.with_name(institutions.FILENAME), initialisms.mine(data))
     known = pairs(data)
+    print(shortening.figures(known, steps))
     np.savez_compressed(output, **shortening.fit(known, steps))
     manifest.record(output, split=manifest.NO_SPLIT)
     # Reading the names around short forms needs the package's trades, which --ship replaces.

@@ -6,13 +6,16 @@ import numpy as np
 import torch
 
 from mingshi.names import shortening
+from mingshi.names.firms import LEAST_CHANCE
 from mingshi.names.shortening import Layout
 from mingshi.text.fold import from_codes
+from training import corpus
 from training.firms.pairs import Pair
 
 _RATE, _DECAY = 0.1, 3.0
 # The private firms' short names are brands, which texts use less than they use a stock's name.
 _LISTED_WEIGHT = 2.0
+_HELD_OUT = 20
 _NEVER = -1e4
 
 
@@ -41,6 +44,19 @@ def fit(pairs: Sequence[Pair], steps: int) -> dict[str, np.ndarray]:
         optimiser.step()
     fitted = {"features": weights, "settings": by_setting}
     return {key: value.detach().numpy().astype(np.float16) for key, value in fitted.items()}
+
+
+def figures(pairs: Sequence[Pair], steps: int) -> str:
+    """Fit without some of the listed firms, and say how many of their short names it gives."""
+    held = [pair for pair in pairs if pair.is_listed and corpus.held_out(pair.name, _HELD_OUT)]
+    fitted = fit([pair for pair in pairs if not corpus.held_out(pair.name, _HELD_OUT)], steps)
+    firms, heads, tails, _ = shortening.forms_of([each.firm for each in held], LEAST_CHANCE, fitted)
+    forms = (from_codes(codes[codes > 0]) for codes in np.hstack([heads, tails]))
+    right = {firm for firm, form in zip(firms, forms, strict=True) if form == held[firm].short}
+    return (
+        f"held-out stocks: {len(right) / len(held):.1%} of short names "
+        f"among {len(firms) / len(held):.1f} forms each"
+    )
 
 
 def _summed(weights: torch.Tensor, slots: torch.Tensor) -> torch.Tensor:

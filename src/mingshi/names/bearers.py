@@ -4,6 +4,7 @@ import math
 import re
 from functools import lru_cache
 
+from mingshi.names.registered import opening_place
 from mingshi.text.lexicon import lexicon
 from mingshi.text.places import place_names
 
@@ -33,7 +34,8 @@ def is_registered(key: str) -> bool:
 def expected_bearers(key: str) -> float:
     """Return at least 1: hundreds of thousands for a common personal name, a few for a rare one."""
     if is_registered(key):
-        return 1.0 if _OWN_NAME.search(key) or any(place_names(key)) else _OF_EVERY_TOWN
+        has_place = opening_place(key)[0] or any(place_names(key))
+        return 1.0 if has_place or _OWN_NAME.search(key) else _OF_EVERY_TOWN
     if len(key) not in _SHARE_BY_SIZE:
         return _BEARERS_BY_SIZE.get(len(key), _LONG_NAME_BEARERS)
     return bearers_of(len(key), surname_share(key[0]) * math.prod(map(given_share, key[1:])))

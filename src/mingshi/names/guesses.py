@@ -3,6 +3,9 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+# An inferred spelling with more bearers than this may well be something else's.
+SURE_BEARERS = 1.3
+
 
 class Kind(StrEnum):
     SHORT = "short"  # A short or altered name of a firm or an institution.

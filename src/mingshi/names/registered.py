@@ -65,10 +65,7 @@ def opening_place(text: str, start: int = 0) -> tuple[str, int]:
     for place in _places_by_opening().get(text[start : start + 2], ()):
         if text.startswith(place, start):
             end = start + len(place)
-            # 市场, 市政 and 省道 begin the next word.
-            division = (
-                None if text.startswith(("市场", "市政"), end) else _DIVISION.match(text, end)
-            )
+            division = _DIVISION.match(text, end)
             return place, division.end() if division else end
     if text.startswith(("市", "县"), start + 2) and _DIVISION.match(text, start + 2):
         return text[start : start + 2], start + 3

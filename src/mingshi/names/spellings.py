@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mingshi.names.bearers import expected_bearers
 from mingshi.names.firms import full_name_in
-from mingshi.names.guesses import Kind, guess_in
+from mingshi.names.guesses import SURE_BEARERS, Kind, guess_in
 from mingshi.names.registered import has_legal_form, parse_firm
 from mingshi.names.stated import names_of
 from mingshi.records import Entry
@@ -16,13 +16,19 @@ class Spelling(NamedTuple):
     """What writing a name in one way says of who is meant.
 
     A `weak` spelling gives a row only when something else points to the entry. A link through a
-    `masked` one is always reviewed. One that `is_name` cannot be a word or a piece of a name.
+    `masked` one is always reviewed, and so is one through an `unsure` short form, which another
+    firm may well have. One that `is_name` cannot be a word or a piece of a name.
     """
 
     bearers: float
     weak: bool = False
     masked: bool = False
     is_name: bool = False
+    unsure: bool = False
+
+    @property
+    def needs_review(self) -> bool:
+        return self.masked or self.unsure
 
 
 _GUESSED = {
@@ -49,8 +55,9 @@ def spelling_of(entry: Entry, key: str) -> Spelling | None:
     """Return how the text behind a sighting's key spells the entry's name, if it does."""
     name, *_ = keys = _keys(entry)
     if guess := guess_in(key):
-        fits = guess.listed in keys
-        return _GUESSED[guess.kind]._replace(bearers=guess.bearers) if fits else None
+        unsure = guess.kind in (Kind.SHORT, Kind.DOUBTFUL) and guess.bearers > SURE_BEARERS
+        spelling = _GUESSED[guess.kind]._replace(bearers=guess.bearers, unsure=unsure)
+        return spelling if guess.listed in keys else None
     if key not in keys:
         return None
     if has_legal_form(key) and parse_firm(key):

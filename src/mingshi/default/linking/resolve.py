@@ -95,7 +95,7 @@ class Resolution:
                 self._labels[outcome],
                 judged.probability,
                 bearer=bearer,
-                review=judged.review or (outcome >= 0 and spellings[outcome].masked),
+                review=judged.review or (outcome >= 0 and spellings[outcome].needs_review),
                 evidence=merged(found[row]),
                 facts=_facts(collective, row, outcome),
                 candidates=tuple(Candidate(self._labels[to], p) for to, p in judged.ranking),

@@ -174,6 +174,9 @@ class FirmSpotter:
         odds = _odds(usage.probability(self.features(folded, use))) if _may_be(folded, use) else 0
         if use.market and use.chance > LEAST_CHANCE and _ONLY_A_STOCK.fullmatch(use.form):
             odds = max(odds, _odds(_WHOLE))
+        # The market speaks of stocks, and of many that the list may lack.
+        if not firm.is_joint_stock and use.chance < _FAR_FETCHED:
+            odds = min(odds, _odds(_MOST_OF_IT))
         if self._keys[use.firm] in self._has_short_name:
             odds *= _ANOTHER_SHORT_NAME
         probability = max(odds / (1 + odds) * use.share**_EVENED, spelled_out(folded, use, firm))
@@ -206,7 +209,7 @@ def _may_be(folded: str, use: Use) -> bool:
 
 def _is_plain(folded: str, use: Use) -> bool:
     """Whether the text plainly has a firm's name here, whichever firm's it is."""
-    return (
+    return use.form not in usage.trade_words() and (
         not usage.is_everyday(use.form)
         or any(usage.acts(folded, start, len(use.form)) for start in use.starts)
         or any(end - start > len(use.form) + 1 for start, end in use.spans)
@@ -226,7 +229,7 @@ def spelled_out(folded: str, use: Use, firm: Firm) -> float:
     has_place = bool(firm.place) and any(folded.startswith(firm.place, at) for at, _ in use.spans)
     is_a_place = opening_place(firm.body)[1] == len(without_group(firm.body))
     is_whole = use.opening >= len(without_group(firm.body))
-    if firm.body[:2] in usage.trade_words():
+    if usage.is_brandless(firm):
         return _MOST_OF_IT if is_whole and has_place and size > _SPELLED_OUT else 0
     if is_whole and size >= _SPELLED_OUT and (has_place or use.opening > 2) and not is_a_place:
         return _WHOLE

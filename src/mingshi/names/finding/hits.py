@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
-from mingshi.names.guesses import Guess, Kind
+from mingshi.names.guesses import SURE_BEARERS, Guess, Kind
 from mingshi.records import Span
 
 # Words of one character that often follow a name.
 AFTER_A_NAME = frozenset("和与同及等在于为是对向也将曾已则还又就才都说称道任系因从由以被把一家")
-_SURE_BEARERS = 1.7
 
 
 class Hit(NamedTuple):
@@ -24,7 +23,7 @@ class Hit(NamedTuple):
 
     @staticmethod
     def guessed(kind: Kind, listed: str, span: Span, bearers: float) -> "Hit":
-        doubtful = kind == Kind.DOUBTFUL or bearers > _SURE_BEARERS
+        doubtful = kind == Kind.DOUBTFUL or bearers > SURE_BEARERS
         return Hit(listed, span, Guess(kind, listed, bearers).key, doubtful)
 
 

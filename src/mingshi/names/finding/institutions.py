@@ -41,7 +41,7 @@ class InstitutionSpotter:
         owners: dict[str, dict[str, list[str]]] = {}
         for key, institution in self._institutions.items():
             if institution:
-                for owner in _owner_forms(institution.owner):
+                for owner in _owner_forms(institution):
                     owners.setdefault(institution.unit, {}).setdefault(owner, []).append(key)
         return owners
 
@@ -85,7 +85,9 @@ class InstitutionSpotter:
             first = start - len(division) - size
             keys = [key for table in tables for key in table.get(before[-size:], ())]
             if keys := [key for key in keys if self._fits(key, division, folded, first)]:
-                bearers = _ABBREVIATED * len(keys)
+                # 中山三院 names only the place of its university, and 北京交管局 of its bureau.
+                is_implied = any(self._skips_a_parent(key, before[-size:]) for key in keys)
+                bearers = (_PLACE_IMPLIED if is_implied else _ABBREVIATED) * len(keys)
                 yield from (Hit.guessed(Kind.SHORT, key, (first, end), bearers) for key in keys)
                 return
         # 市住建局 is that of the last city to be named.
@@ -95,9 +97,19 @@ class InstitutionSpotter:
                 if self._fits(key, division, "", 0):
                     yield Hit.guessed(Kind.SHORT, key, (start - 1, end), _PLACE_IMPLIED)
 
-    def _fits(self, key: str, division: str, folded: str, start: int) -> bool:
+    def _skips_a_parent(self, key: str, written: str) -> bool:
+        owner = self._parts(key).owner
+        return owner != written and owner.startswith(written) and owner not in _THE_STATE
+
+    def _parts(self, key: str) -> Institution:
         institution = self._institutions[key]
-        assert institution
+        assert institution, "only those with parts have owners"
+        return institution
+
+    def _fits(self, key: str, division: str, folded: str, start: int) -> bool:
+        institution = self._parts(key)
+        if division and institution.owner.endswith("学"):
+            return False
         if division and not (institution.division or division).endswith(division[-1]):
             return False
         if institution.owner in _THE_STATE:
@@ -119,17 +131,18 @@ class InstitutionSpotter:
             yield Hit.guessed(Kind.DOUBTFUL, key, span, bearers * len(keys))
 
 
-def _owner_forms(owner: str) -> set[str]:
+def _owner_forms(institution: Institution) -> set[str]:
     """A hospital's university, or a brigade's bureau, is abbreviated too."""
+    owner = institution.owner
     if owner in _THE_STATE:
-        return set(_THE_STATE)
+        return {owner} if institution.unit.endswith(("学", "学院")) else set(_THE_STATE)
     if not (parent := parse_institution(owner)):
         return {owner}
     place = parent.owner + parent.division
     made = {each + unit for each in {place, parent.owner} for unit in unit_forms(parent.unit)}
     if parent.unit == "大学":
-        made |= {parent.owner[0] + "大", parent.owner}
-    elif owner.endswith("局"):
+        made.add(parent.owner[0] + "大")
+    if owner.endswith("局") or institution.unit.endswith("医院"):
         made.add(parent.owner)
     return {owner, *made, *initialisms(owner)}
 

@@ -10,7 +10,7 @@ import numpy as np
 import rjieba
 from numpy.typing import NDArray
 
-from mingshi.names.bearers import expected_bearers
+from mingshi.names.bearers import bearers_of, expected_bearers, given_share, surname_share
 from mingshi.names.finding.hits import AFTER_A_NAME, Hit
 from mingshi.names.finding.pointers import Surroundings
 from mingshi.names.finding.roll import Roll
@@ -42,7 +42,6 @@ _LONGEST_NAME = 4
 _CODES = 0x110000
 _LOOKED_BACK = 2_000
 _A_WORD, _EVERYDAY = 10, 16
-_PEOPLE, _RARE_CHARACTER = 1.4e9, 10.0
 
 
 class _Reading(NamedTuple):
@@ -209,7 +208,5 @@ def _table(chars: str) -> NDArray[np.bool_]:
 
 
 def _bearers(surname: str, given: str) -> float:
-    known = given.strip(".")
-    rarity = lexicon()["surnames"].get(surname, _RARE_CHARACTER)
-    rarity += lexicon()["given"].get(known, _RARE_CHARACTER) if known else 0
-    return 2 + _PEOPLE * math.exp(-rarity)
+    shown = math.prod(map(given_share, given.strip(".")))
+    return sum(bearers_of(size, surname_share(surname) * shown) for size in (2, 3))

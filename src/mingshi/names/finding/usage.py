@@ -89,6 +89,11 @@ def is_cut_out(folded: str, start: int, size: int) -> bool:
     return is_cut(folded, start) and is_cut(folded, start + size)
 
 
+def is_brandless(firm: Firm) -> bool:
+    """Whether the name is only a place and a trade, as 浙江省新能源投资集团 is."""
+    return not trade_words().isdisjoint((firm.body[:2], firm.body[:3]))
+
+
 def acts(folded: str, start: int, size: int) -> bool:
     """Whether the words around the form are those that go with a firm."""
     return bool(_ACTS.match(folded, start + size)) or introduces(folded, start)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import rjieba
 
-from mingshi.names.finding.usage import introduces, is_everyday, trade_words
+from mingshi.names.finding.usage import introduces, is_brandless, is_everyday, trade_words
 from mingshi.names.firms import is_subsequence
 from mingshi.names.registered import (
     LEGAL_FORM,
@@ -25,6 +25,7 @@ _TO_LEGAL_FORM = re.compile(
 _FUNCTION_WORDS = frozenset("的与和及或向对在为是将拟已等系诉被从由以于称把给让同即了也其该")
 _GROUP = re.compile("(?:集团|控股)+$")
 _COMPANY = re.compile(r"(?:集团)?(?:股份)?公司|集团|股份|[ab](?![a-z])")
+_OF_A_TRADE = re.compile("(?:行业)?[协学]会|板块")
 _RARE, _EVERYDAY = 9, 14
 _WORD_REACH = 6
 _MOST_BEARERS = 5
@@ -75,6 +76,13 @@ def widened(folded: str, span: Span, firm: Firm) -> tuple[Span, int] | None:
         if place == "中国" and firm.place and is_everyday(firm.body[:2]):
             return None
         first = start
+    if (
+        not place
+        and firm.place
+        and is_everyday(firm.body[:2])
+        and _follows_a_country(folded, start)
+    ):
+        return None
     body_start = start
     if firm.place and folded.startswith(firm.place, start):
         body_start = opening_place(folded, start)[1]
@@ -84,6 +92,8 @@ def widened(folded: str, span: Span, firm: Firm) -> tuple[Span, int] | None:
     # One more character alone is likely the next word's.
     if body_start + shared > end and (body_start + shared - end > 1 or shared == len(firm.body)):
         end = body_start + shared
+    if _OF_A_TRADE.match(folded, end):
+        return None
     if ending := _COMPANY.match(folded, end):
         end = ending.end()
     if folded.startswith("*st", first - 1):
@@ -93,6 +103,12 @@ def widened(folded: str, span: Span, firm: Firm) -> tuple[Span, int] | None:
 
 def without_group(body: str) -> str:
     return _GROUP.sub("", body) or body
+
+
+def _follows_a_country(folded: str, start: int) -> bool:
+    return any(
+        tag == "ns" for _, tag in rjieba.tag(folded[max(start - _WORD_REACH, 0) : start])[-1:]
+    )
 
 
 def _goes_on(between: str, firm: Firm) -> bool:
@@ -112,8 +128,8 @@ def _has_prefix(folded: str, start: int, firm: Firm) -> bool:
     """Whether a further brand comes first: a rare word, or any after a place (南宁东方)."""
     *_, last = "", *rjieba.cut(folded[max(start - _WORD_REACH, 0) : start])
     if len(last) > 1 and last.isalpha() and last[-1] not in _FUNCTION_WORDS:
-        is_brandless = is_everyday(firm.body[:2]) and not introduces(folded, start)
-        if is_brandless or commonness_of(last) < _RARE:
+        is_vague = is_everyday(firm.body[:2]) and not introduces(folded, start)
+        if is_vague or commonness_of(last) < _RARE:
             return True
     for size in (2, 3):
         word = folded[max(start - size, 0) : start]
@@ -124,14 +140,16 @@ def _has_prefix(folded: str, start: int, firm: Firm) -> bool:
     return False
 
 
+def _abridges(body: str, firm: Firm) -> bool:
+    return body[:2] == firm.body[:2] and not is_brandless(firm) and is_subsequence(body, firm.body)
+
+
 def _bearers(written: Firm, firm: Firm) -> float | None:
     bearers = 1.0 if written.is_joint_stock == firm.is_joint_stock else _ITS_LEGAL_FORM
     if written.body != firm.body:
         if without_group(written.body) == without_group(firm.body):
             bearers *= _BEING_A_GROUP
-        elif written.body[:2] in {firm.body[:2]} - trade_words() and is_subsequence(
-            written.body, firm.body
-        ):
+        elif _abridges(written.body, firm):
             bearers *= _WORDS_LEFT_OUT**2 if bearers > 1 else _WORDS_LEFT_OUT
         else:
             return None
@@ -139,7 +157,7 @@ def _bearers(written: Firm, firm: Firm) -> float | None:
     if theirs <= ours and (theirs or not ours):
         return bearers
     if not theirs:
-        return None if firm.body[:2] in trade_words() else bearers * _ITS_PLACE_LEFT_OUT
+        return None if is_brandless(firm) else bearers * _ITS_PLACE_LEFT_OUT
     if (written.seat and written.seat not in ours) or firm.place == "中国":
         return None
     if not ours or any(places_nest(written.place, place) for place in ours):
