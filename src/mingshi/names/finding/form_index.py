@@ -12,7 +12,7 @@ from mingshi.names.shortening import PIECE_SIZE, Forms, Weights, forms_of
 from mingshi.text.fold import Codes, to_codes
 
 _LONGEST = 2 * PIECE_SIZE
-_AT_ONCE = 512
+_AT_ONCE, _STRETCH = 512, 1 << 16
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _SLOTS_A_FORM, _MOST_BITS = 32, 24
 
@@ -46,6 +46,12 @@ class FormIndex:
 
     def find(self, folded: str) -> Iterator[Match]:
         """Yield the forms of three characters or more."""
+        for first in range(0, len(folded), _STRETCH):
+            for start, end, chances in self._find(folded[first : first + _STRETCH + _LONGEST]):
+                if start < _STRETCH:
+                    yield Match(first + start, first + end, chances)
+
+    def _find(self, folded: str) -> Iterator[Match]:
         codes = to_codes(folded).astype(np.uint64)
         hashes = codes * _MIX
         by_size = np.zeros((_LONGEST - 1, len(codes)), dtype=np.uint64)

@@ -79,7 +79,8 @@ class PartSpotter:
         alone = [
             (start, end)
             for start, end in spans
-            if not _is_joined_before(folded, start) or _INITIAL.search(folded[:start][-4:])
+            if not _is_joined_before(folded, start)
+            or _INITIAL.search(folded, max(start - 4, 0), start)
             if not _JOINED_AFTER.match(folded, end)
         ]
         is_someone_elses = len(alone) < len(spans)
