@@ -65,6 +65,17 @@ def test_an_equal_number_matches_and_a_conflict_outweighs_an_equal_post(typed):
     assert not any(each["match"] for each in other) and other[0]["score"] < 20
 
 
+@pytest.mark.parametrize(
+    ("listed", "cell"),
+    [("LIN Xiaohe", "林小禾"), ("林小禾", "林小禾"), ("成都岚桥机械股份有限公司", "岚桥机械")],
+)
+def test_a_cell_may_spell_the_name_as_a_document_could(listed, cell):
+    client = client_of(Linker(KnowledgeBase([Entry("1", listed, "生产水泵")])))
+    [found] = candidates(client, cell, 简介="生产水泵")
+    assert found["name"] == listed and found["score"] > 0
+    assert candidates(client, f"{cell}的邻居") == []
+
+
 def test_what_describes_no_one_or_cannot_be_read_is_not_told():
     cells = [("手机", "13957123456"), ("生日", "不详"), ("配偶", "何清"), ("x", "爱好围棋")]
     assert told("林小禾", cells) == "林小禾，爱好围棋。配偶：何清。"

@@ -135,7 +135,7 @@ def test_it_opens_with_totals_then_hits_and_rows_to_review(show):
     expect(page.locator("#review th")).to_contain_text("律师")
     assert page.locator("td.verdict:visible").all_inner_texts() == [
         "是本人\n93%",
-        "可能另有其人\n40%",
+        "可能另有其人\n是本人：40%",
     ]
     expect(page.get_by_text("Report", exact=True)).to_be_hidden()
 
@@ -144,7 +144,7 @@ def test_a_cleared_namesake_says_why_and_does_not_read_as_a_hit(show):
     page = show([NAMESAKE, replace(NAMESAKE, doc="d", facts=(), decided_by="小周")])
     page.locator(".totals .cleared").click()
     assert page.locator("td.verdict").all_inner_texts() == [
-        "另有其人\n<1%",
+        "另有其人\n是本人：<1%",
         "另有其人\n判定人：小周",
     ]
     assert page.locator(".fact").inner_text().split() == ["性别不符", "名单：女", "文中：男"]

@@ -26,7 +26,7 @@ NO_NAME = {Use.PIECE, Use.WORD}
 )
 def test_the_context_decides(name, text, right):
     spans = [span for _, span in Finder({name: name}).find(text)]
-    (uses,) = judge(fold_codes(text), spans).uses
+    (uses,) = judge(fold_codes(text), spans, []).uses
     assert uses.sum() == pytest.approx(1, abs=1e-4)
     assert uses[list(right)].sum() > 0.5
 
@@ -34,5 +34,5 @@ def test_the_context_decides(name, text, right):
 def test_every_span_of_many_is_judged():
     text = "馆长文静说，孩子们都很文静。" * 50
     spans = [span for _, span in Finder({"文静": "文静"}).find(text)]
-    persons = judge(fold_codes(text), spans).uses[:, Use.PERSON] > 0.5
+    persons = judge(fold_codes(text), spans, []).uses[:, Use.PERSON] > 0.5
     assert persons.tolist() == [True, False] * 50

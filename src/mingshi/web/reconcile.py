@@ -11,7 +11,7 @@ from mingshi.errors import MingshiError
 from mingshi.facts.telling import told
 from mingshi.formats.rows import as_text
 from mingshi.linker import Linker
-from mingshi.records import Document, Entry
+from mingshi.records import Document, Entry, Link
 from mingshi.text.fold import name_key
 from mingshi.web.api import MAX_DOCUMENTS
 from mingshi.web.service import Json, Served, first_problem
@@ -114,22 +114,34 @@ def preview(service: Served, request: Request) -> Response:
 
 
 def _candidates(linker: Linker, query: Query) -> list[dict[str, Any]]:
-    name = query.query.strip()
-    entries = list(filter(query.admits, linker.kb.candidates(name))) if name_key(name) else []
-    if not entries:
+    cell, kb = query.query.strip(), linker.kb
+    listed = bool(kb.candidates(cell))
+    names = [kb.group_name(cell)] if listed else _spelled_by(linker, cell)
+    if not names:
         return []
-    cells = [(each.pid, text) for each in query.properties for text in each.texts()]
-    link = linker.link(Document(told(name, cells), about=name))[0]
-    chances = dict(link.candidates)
-    entries.sort(key=lambda entry: -chances.get(entry.id, 0))
-    return [
-        {
-            "id": linker.kb.entity(entry),
-            "name": entry.name,
-            "description": entry.description,
-            "type": [{"id": entry.type, "name": entry.type} if entry.type else _ANY_TYPE],
-            "score": round(100 * chances.get(entry.id, 0), 2),
-            "match": link.kind == "entity" and link.label == entry.id and not link.review,
-        }
-        for entry in entries[: int(query.limit)]
-    ]
+    text = told(cell, [(each.pid, said) for each in query.properties for said in each.texts()])
+    links = linker.link(Document(text, about=cell if listed else None))
+    found = {}
+    for name in names:
+        link = next((each for each in links if name_key(each.name) == name_key(name)), None)
+        for entry in filter(query.admits, kb.candidates(name)):
+            found[entry] = _candidate(entry, kb.entity(entry), link)
+    return sorted(found.values(), key=lambda each: -each["score"])[: int(query.limit)]
+
+
+def _spelled_by(linker: Linker, cell: str) -> list[str]:
+    """Return the listed names that the whole cell may stand for, as a short form or in pinyin."""
+    sightings = linker.sightings(Document(cell)) if name_key(cell) else []
+    return [each.name for each in sightings if (0, len(cell)) in each.spans]
+
+
+def _candidate(entry: Entry, entity: str, link: Link | None) -> dict[str, Any]:
+    chances = dict(link.candidates if link else ())
+    return {
+        "id": entity,
+        "name": entry.name,
+        "description": entry.description,
+        "type": [{"id": entry.type, "name": entry.type} if entry.type else _ANY_TYPE],
+        "score": round(100 * chances.get(entry.id, 0), 2),
+        "match": bool(link and (link.kind, link.label, link.review) == ("entity", entry.id, False)),
+    }
