@@ -47,6 +47,18 @@ def test_the_employer_may_stand_earlier(found, text, written):
     assert found(text, CHAIRMAN, *STRANGERS) == {"陆启航": [written]}
 
 
+@pytest.mark.parametrize(
+    ("post", "text"),
+    [
+        ("九江市住房和城乡建设局局长", "九江市住建局局长陆某被查。"),
+        ("青澜师范大学教授", "青澜师大陆姓教授被举报。"),
+        ("砚桥县县长", "砚桥县陆县长到场。"),
+    ],
+)
+def test_a_public_body_points_too(found, post, text):
+    assert list(found(text, {"name": "陆启航", "text": post}, *STRANGERS)) == ["陆启航"]
+
+
 def test_of_two_colleagues_the_title_chooses(found):
     colleague = {"name": "陆晚晴", "text": f"{EMPLOYER}监事"}
     assert list(found("砚桥纺织监事陆某辞职。", CHAIRMAN, colleague)) == ["陆晚晴"]

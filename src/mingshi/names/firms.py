@@ -13,6 +13,14 @@ from mingshi.text.fold import from_codes, name_key
 
 _LEGAL_FORM = r"(?:[(（]?(?:集团|集團|控股)[)）]?)?(?:股份)?有限(?:责任|責任)?公司"
 _OPENING_FULL_NAME = re.compile(rf"[\w()（）]{{3,30}}?{_LEGAL_FORM}(?=[，,。；;（(\s是]|$)")
+_SET_TRADES = {
+    "律师事务所": ("律所",),
+    "会计师事务所": ("会计所", "所"),
+    "农村商业银行": ("农商行", "农商银行"),
+    "农村信用合作": ("农信社", "信用社"),
+    "小额贷款": ("小贷",),
+}
+_SET_TRADE = re.compile("|".join(_SET_TRADES))
 LEAST_CHANCE = 0.002
 # What the name's own opening is given, from this many characters up.
 OPENING_CHANCE, OPENING_SIZE = 0.2, 4
@@ -36,12 +44,21 @@ def _forms(firm: Firm) -> dict[str, float]:
         # 中国银行 is made of the characters of 中国工商银行, but is known as something else.
         if form in firm.place + firm.body or not rjieba.has_word(form):
             chances[form] = min(chances.get(form, 0.0) + chance, 1.0)
+    chances |= dict.fromkeys(usual_forms(firm), OPENING_CHANCE)
     for place in {"", firm.place}:
         for size in range(max(OPENING_SIZE - len(place), 2), len(firm.body) + 1):
             if size % 2 == 0 or size == len(firm.body):
                 form = place + firm.body[:size]
                 chances[form] = max(chances.get(form, 0.0), OPENING_CHANCE)
     return chances
+
+
+def usual_forms(firm: Firm) -> list[str]:
+    """Return the name with a trade that has a set abbreviation cut to it: 芷澄律所."""
+    if not (trade := _SET_TRADE.search(firm.body)):
+        return []
+    brand = firm.body[: trade.start()] or firm.place
+    return [brand + short for short in _SET_TRADES[trade[0]] if brand]
 
 
 def full_name_in(name: str, description: str) -> list[str]:

@@ -45,7 +45,8 @@ ENDINGS = frozenset(kind[-1] for kind in KINDS)
 NATIONS = ("中华人民共和国", "中国", "国家", "全国", "国务院")
 _KIND = re.compile(f"(?:{'|'.join(KINDS)})$")
 _PARENT = re.compile(r".*(?:大学|学院|局|政府)(?=...)")
-_UNSAID = ("人民", "附属", "城乡", "第")
+_UNSAID = ("人民", "附属", "城乡", "生态", "第")
+_ATTACHED = re.compile("(附属)(第.)|(第.)(附属)")
 _GENERAL = ("管理", "监督", "工作", "事务", "运输", "行政", "综合", "技术")
 _KNOWN_BY_ONE_INITIAL = ("大学", "学院", "协会", "联合会", "科学院")
 _WORD = re.compile(r"第|附属|[一二三四五六七八九十\d]+(?=人民|附属|$)|人民|[和与及、]")
@@ -93,6 +94,10 @@ def parse_institution(key: str) -> Institution | None:
 @lru_cache(maxsize=1 << 12)
 def unit_forms(unit: str) -> frozenset[str]:
     """Return the unit with words cut to their initials or left out: 住建局, 市场监管局, 二院."""
+    return _forms(unit) | _forms(_ATTACHED.sub(r"\2\1\4\3", unit))
+
+
+def _forms(unit: str) -> frozenset[str]:
     if not (ending := _KIND.search(unit)):
         return frozenset()
     kind, words = ending[0], _words(unit[: ending.start()])
@@ -109,6 +114,8 @@ def unit_forms(unit: str) -> frozenset[str]:
         # 中医院 and 中院 are not the 中心医院.
         if len(stem) > 1 or telling or kind in _KNOWN_BY_ONE_INITIAL:
             forms.update(stem + end for end in KINDS[kind])
+        elif kind == "委员会":
+            forms.add(f"{stem}委")
         if len(stem) > 1 and words[0] == said[0]:
             forms.update(said[0] + stem[1:] + end for end in KINDS[kind] if end != "会")
     whole = [[word] + [""] * (word in (*_UNSAID, *_GENERAL) and word != said[0]) for word in words]
@@ -117,6 +124,15 @@ def unit_forms(unit: str) -> frozenset[str]:
             forms.update(stem + end for end in (kind, *KINDS[kind]) if end != "会")
     forms.update(word for word in said if [word] == said and word in _SAID_WITHOUT_ITS_KIND)
     return frozenset(forms)
+
+
+def abbreviations(key: str) -> set[str]:
+    """Return the forms that say whose unit it is, or need not."""
+    if not (institution := parse_institution(key)):
+        return set()
+    owners = {institution.owner, institution.owner + institution.division}
+    forms = {owner + unit for owner in owners for unit in unit_forms(institution.unit)}
+    return forms | initialisms(key).keys()
 
 
 def initialisms(key: str) -> dict[str, float]:

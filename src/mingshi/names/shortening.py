@@ -73,9 +73,10 @@ _TAILS = [
     *(_body(at, at + 1, at + 2) for at in range(8)),
 ]
 _WARNED, _COMPANY = 1, 2
-# Whatever its name, a stock may be called *ST澜泽, 澜泽股份 or 澜泽A.
+# Whatever its name, a stock may be called *ST澜泽, 澜泽股份 or 澜泽A, or in Taiwan just 澜泽.
 _LEAST_OF_A_STOCK = {
-    _TAILS.index(_fixed(word)): least for word, least in (("st", 0.04), ("股份", 0.04), ("a", 0.01))
+    _TAILS.index(_fixed(word)): least
+    for word, least in (("st", 0.04), ("股份", 0.04), ("a", 0.01), ("", 0.01))
 }
 
 

@@ -17,6 +17,7 @@ from mingshi.names.firms import LEAST_CHANCE
 from mingshi.names.guesses import Kind
 from mingshi.names.registered import Firm, closing_place, opening_place
 from mingshi.records import Span
+from mingshi.text.terms import commonness_of
 from mingshi.text.words import is_cut
 
 _WORTH_A_ROW, _A_NAME, _SURE = 0.15, 0.5, 0.85
@@ -33,7 +34,9 @@ _ONLY_A_STOCK = re.compile(r"st[^ -~]+|[^ -~]+a")
 _DISTRICT = re.compile("..[市县区]")
 _AFTER_A_BRAND = re.compile(
     "公告|旗下|官方|董事|创始人|ceo|总裁|副总裁|股价|财报|员工|总部|高管|回应|裁员"
+    "|(?P<anyone>[今昨近]日|日前|表示|宣布|公布|发布)"
 )
+_RARE_BRAND = 8
 _BRAND_CHANCE, _BRAND_BEARERS = 0.03, 3.0
 _PROPER = ("nz", "nr", "nt", "nrt", "nrfg")
 
@@ -189,15 +192,18 @@ class FirmSpotter:
 
     def _brands(self, folded: str) -> Iterator[Hit]:
         """Two characters alone are a firm only if they are no word, and do what firms do."""
-        ends = [cue.start() for cue in _AFTER_A_BRAND.finditer(folded, 2)]
-        words = [folded[end - 2 : end] for end in ends]
+        cues = list(_AFTER_A_BRAND.finditer(folded, 2))
+        words = [folded[cue.start() - 2 : cue.start()] for cue in cues]
         for at, chances in self.index.brands(words) if words else ():
-            brand, start, end = words[at], ends[at] - 2, ends[at]
+            brand, start, end = words[at], cues[at].start() - 2, cues[at].start()
+            is_rare = commonness_of(brand) < _RARE_BRAND
+            if cues[at]["anyone"] and not is_rare:
+                continue
             number = max(chances, key=lambda number: (chances[number], self._keys[number]))
             is_word = rjieba.has_word(brand) and rjieba.tag(brand)[0][1] not in _PROPER
             before = folded[max(start - 2, 0) : start]
             stands_apart = not before[-1:].isalpha() or before[-1] in "的和与对向据在是为从"
-            if chances[number] >= _BRAND_CHANCE and stands_apart and not is_word:
+            if (is_rare or chances[number] >= _BRAND_CHANCE) and stands_apart and not is_word:
                 bearers = _BRAND_BEARERS * sum(chances.values()) / chances[number]
                 yield Hit.guessed(Kind.DOUBTFUL, self._keys[number], (start, end), bearers)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mingshi.names.firms import LEAST_CHANCE, OPENING_SIZE
+from mingshi.names.firms import LEAST_CHANCE, OPENING_CHANCE, OPENING_SIZE, usual_forms
 from mingshi.names.registered import Firm
 from mingshi.names.shortening import PIECE_SIZE, Forms, Weights, forms_of
 from mingshi.text.fold import Codes, to_codes
@@ -88,14 +88,16 @@ class FormIndex:
 
 def _openings(firms: Sequence[Firm]) -> Forms:
     """Whatever the model says, a name is found by how it opens, with its place and without."""
-    openings = []
-    for firm in firms:
+    rows = []
+    for number, firm in enumerate(firms):
         body = firm.body + ("股份" if firm.is_joint_stock else "有限")
-        openings += [body[:OPENING_SIZE], (firm.place + body)[: max(len(firm.place) + 2, 4)]]
-    rows = "".join(f"{opening[:_LONGEST]:\0<{_LONGEST}}" for opening in openings)
-    heads, tails = np.hsplit(to_codes(rows).reshape(-1, _LONGEST), 2)
-    chances = np.full(len(openings), LEAST_CHANCE / 2, dtype=np.float32)
-    return Forms(np.arange(len(openings)) // 2, heads, tails, chances)
+        placed = (firm.place + body)[: max(len(firm.place) + 2, OPENING_SIZE)]
+        rows += [(number, each, LEAST_CHANCE / 2) for each in (body[:OPENING_SIZE], placed)]
+        rows += [(number, each, OPENING_CHANCE) for each in usual_forms(firm)]
+    numbers, forms, chances = zip(*rows, strict=True)
+    codes = to_codes("".join(f"{form[:_LONGEST]:\0<{_LONGEST}}" for form in forms))
+    heads, tails = np.hsplit(codes.reshape(-1, _LONGEST), 2)
+    return Forms(np.array(numbers), heads, tails, np.array(chances, dtype=np.float32))
 
 
 def _hashed(rows: Codes) -> Hashes:

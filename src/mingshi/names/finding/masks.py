@@ -141,7 +141,7 @@ def _readings(folded: str, sign: re.Match[str]) -> Iterator[_Reading]:
     for surname in _surnames(folded, at):
         start = at - len(surname)
         if not mask:
-            if surname not in _BEFORE_A_TITLE and not _ends_a_word(folded, start):
+            if sign["hidden"] or not (surname in _BEFORE_A_TITLE or _ends_a_word(folded, start)):
                 yield _Reading(surname, (start, end))
         elif not (surname in _PREPOSITIONS and _SOME_THING.match(folded, at + 1)):
             if len(mask) == 1 and CHINESE.match(following):

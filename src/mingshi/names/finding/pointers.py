@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from mingshi.names.finding.titles import INSIDER, TITLE
 from mingshi.names.finding.usage import trade_words
 from mingshi.names.firms import short_forms
+from mingshi.names.institutions import abbreviations
 from mingshi.names.registered import LEGAL_FORM
 from mingshi.records import Entry, Span
 from mingshi.text.fold import to_codes
@@ -24,7 +25,7 @@ _SLOTS = 1_048_573
 _WEIGHED = 8
 _FORM_CHANCE = 0.005
 _KNOWN_DIGITS = 8
-_RARE_PHRASE, _PHRASE = 12, 5
+_RARE_PHRASE, _PHRASE = 12, 4
 # What each pointer counts for. Only those who have the most are sighted.
 _IN_THE_TEXT, _TITLE, _EMPLOYER, _BIRTH, _NUMBER = 1, 1, 3, 6, 12
 
@@ -34,6 +35,9 @@ _APPOSITION = re.compile(r",?(?:[(系为是]|.?任)(.*)")
 _FIRM = re.compile(
     r"(?:^|[^\w()]|[任系为是于]|创[办立]了?|加[入盟])((?:(?![任系为是于])[\w()]){2,24}?"
     rf"(?:{LEGAL_FORM}|公司|集团(?![\w()]{{0,8}}公司)))"
+)
+_BODY = re.compile(
+    r"(?:^|\W|[任系为是于])((?:(?![任系为是于])\w){2,20}?(?:大学|学院|[医法]院|检察院|委员会|[厅局]))"
 )
 _FIRM_CELL = re.compile(rf"(?<=[:;])([\w()]{{2,30}}?(?:{LEGAL_FORM}))(?=;|$)")
 _AN_EMPLOYER = re.compile(rf"{LEGAL_FORM}|\w\w(?:银行|证券|大学|医院|局)")
@@ -81,7 +85,7 @@ class Surroundings(NamedTuple):
         first = clause.end() if (clause := _CLAUSE.match(folded, first, start)) else first
         before = folded[first:start]
         after = found[0] if (found := _SENTENCE.match(folded, end, end + _AFTER)) else ""
-        beside = f"{before}\n{found[1]}" if (found := _APPOSITION.match(after)) else before
+        beside = before + title + (f"\n{found[1]}" if (found := _APPOSITION.match(after)) else "")
         earlier = f"{folded[:_OPENING]}\n{folded[max(start - _EARLIER, 0) : start]}"
         if _AN_EMPLOYER.search(before):
             earlier = ""
@@ -162,7 +166,8 @@ def _has_title(description: str, title: str) -> bool:
 @lru_cache(maxsize=1 << 14)
 def _employer_forms(description: str) -> tuple[str, ...]:
     names = _FIRM_CELL.findall(description) or _FIRM.findall(description)
-    return tuple(
+    bodies = (form for name in _BODY.findall(description)[:4] for form in abbreviations(name))
+    return tuple(sorted(bodies)) + tuple(
         form
         for name in names[:4]
         for form, chance in short_forms(name).items()
@@ -193,7 +198,7 @@ def _is_telling(phrase: str) -> bool:
     bigrams = [part[at : at + 2] for part in own.split() for at in range(len(part) - 1)]
     if len(phrase) < _PHRASE or not bigrams or bigrams[0] in trade_words():
         return False
-    return len(bigrams) >= _PHRASE or commonness_of(bigrams[0]) < _RARE_PHRASE
+    return len(bigrams) > _PHRASE or commonness_of(bigrams[0]) < _RARE_PHRASE
 
 
 def _births(description: str) -> list[tuple[str, int]]:
