@@ -47,7 +47,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 
 def fill(path: Path, data: Path, count: int) -> None:
-    watchlist = BenchSet(data / "bench" / "watchlist")
+    watchlist = BenchSet(data, "watchlist")
     entries = [
         replace(entry, id=str(number), name=NAME, text=entry.text.replace(entry.name, NAME))
         for number, entry in enumerate(watchlist.kb.entries[:_ENTRIES])

@@ -339,6 +339,20 @@ def test_a_decision_made_while_a_name_catches_up_is_not_overwritten(store, path,
         assert [(link.label, link.probability) for link in links] == [("01", 0.9), ("02", 1)]
 
 
+def test_catching_up_gives_way_to_a_decision_and_then_finishes(store, monkeypatch):
+    def decide_first(rows, old):
+        monkeypatch.undo()
+        monkeypatch.setattr("mingshi.store.store.RESOLVED_AT_ONCE", 0)
+        store.decide("a", NAME, "other")
+        return rows.save(old)
+
+    monkeypatch.setattr("mingshi.store.store.RESOLVED_AT_ONCE", 0)
+    store.add(documents(a="医生林小禾。", b="画家林小禾。", c="画家林小禾办展。"))
+    store.decide("b", NAME, "entity", "02")
+    monkeypatch.setattr("mingshi.store.rows.Rows.save", decide_first)
+    assert labels(store.links()) == {"a": "Other", "b": "02", "c": "Out_01"}
+
+
 def test_the_record_says_what_still_holds(store):
     store.add(documents(a="林小禾。", b="林小禾来了。", c="林小禾走了。", d="林小禾。 "))
     store.decide("a", NAME, "other")

@@ -105,13 +105,14 @@ def test_a_decision_follows_an_entry_that_is_renumbered_and_edited_at_once(store
         (CLERK, {"出生年月": "1990年8月"}),
         (CLERK | {"身份证号": "99010119650312001X"}, {"身份证号": "990101196503250037"}),
         (PROSE, {"text": "1990年生，北山超市店员。"}),
+        ({"name": NAME, "单位": "南城机械（集团）有限公司"}, {"单位": "北山（河东）有限公司"}),
         ({"name": NAME, "text": "南城机械厂，副总经理"}, {"text": "北山超市，副总经理"}),
         (
             {"name": NAME, "text": "中共党员，本科学历，河东区局长"},
             {"text": "中共党员，本科学历，店员"},
         ),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_what_may_be_someone_else_is_asked_again(store, ids, row, change):
     assert after_edit(store, ids(row), ids(row | change)) is None

@@ -35,6 +35,7 @@ class Machine:
         self.store, self.rng = store, rng
         self.texts, self.stories, self.decided = [], {}, []
         self.people, self.removed, self.ids = {}, {}, {}
+        self.added, self.joins = {}, set()
         self.numbered, self.extra, self.hired, self.rival = rng.random() < 0.5, {}, 0, False
         for _ in range(3):
             self.hire()
@@ -97,12 +98,24 @@ class Machine:
         action = self.store.decide(link.doc, link.name, kind, label, who="甲")
         self.note(action, [link.doc], kind, person)
 
-    def join_to_an_entry(self):
-        if outs := [link for link in self.rows() if link.kind == "out"]:
-            link, person = self.rng.choice(outs), self.rng.choice(list(self.ids))
-            docs = [each.doc for each in outs if each.entity == link.entity]
-            action = self.store.join((link.name, link.label), (NAME, self.ids[person]), who="甲")
+    def rule_on_a_cluster(self):
+        if not (outs := [link for link in self.rows() if link.kind == "out"]):
+            return
+        (link, other), person = self.rng.choices(outs, k=2), self.rng.choice(list(self.people))
+        cluster, way = (link.name, link.label), self.rng.choice(["entry", "cluster", "add"])
+        docs = [each.doc for each in outs if each.entity == link.entity]
+        if way == "entry":
+            action = self.store.join(cluster, (NAME, self.ids[person]), who="甲")
             self.note(action, docs, "entity", person)
+        elif way == "add":
+            action = self.store.promote(*cluster, self.rng.choice(TRADES), who="甲")
+            self.added[-action] = self.store.kb.entries[-1].id
+            self.note(action, docs, "entity", -action)
+        elif link.entity != other.entity:
+            pair = cluster, (other.name, other.label)
+            self.joins.add(action := self.store.join(*pair, who="甲"))
+            self.note(action, [k.doc for k in outs if (k.name, k.label) in pair], "out", None)
+            assert len({k.entity for k in self.rows() if k.doc in (link.doc, other.doc)}) == 1
 
     def note(self, action, docs, kind, person):
         entities = {link.doc: link.entity for link in self.rows()}
@@ -124,6 +137,13 @@ class Machine:
         with self.store.view() as view:
             return [link for doc in self.stories for link in view.document(doc)[1]]
 
+    def is_out_of_reach(self, person, name):
+        """An added person lacks the alias, which has rows of its own while a rival shares it."""
+        if person in self.added:
+            with self.store.view() as view:
+                return self.added[person] not in [each.id for each in view.kb.candidates(name)]
+        return person in self.removed
+
     def check(self):
         rows = self.rows()
         assert [link.doc for link in rows] == list(self.stories)
@@ -132,12 +152,14 @@ class Machine:
             ruling = ([None, *alike] + [each for each in alike if each.doc == link.doc])[-1]
             if ruling is None:
                 assert link.probability < 1 and not link.decided_by
-            elif ruling.kind == "entity" and ruling.meaning in self.removed:
+            elif ruling.kind == "entity" and self.is_out_of_reach(ruling.meaning, link.name):
                 assert link.probability < 1 and link.review
             else:
-                meaning = self.ids[ruling.meaning] if ruling.kind == "entity" else ruling.meaning
-                assert (link.kind, link.entity) == (ruling.kind, meaning)
-                assert (link.probability, link.decided_by) == (1, "甲")
+                assert (link.kind, link.probability, link.decided_by) == (ruling.kind, 1, "甲")
+                if ruling.kind == "entity":
+                    assert link.entity == (self.ids | self.added)[ruling.meaning]
+                elif not self.joins:  # A join gives two people one entity, until it is undone.
+                    assert link.entity == ruling.meaning
         with self.store.view() as view:
             listed = [row for each in view.actions() for row in view.covered(each["number"])]
             asked = {self.stories[link.doc] for link in rows if link.review}
@@ -158,7 +180,7 @@ def test_decisions_stay_put_and_are_all_on_record(path, monkeypatch, seed, at_on
         machine.edit_list: 3,
         machine.remove_or_restore: 2,
         machine.decide: 8,
-        machine.join_to_an_entry: 1,
+        machine.rule_on_a_cluster: 2,
         machine.undo: 3,
         machine.catch_up: 1,
     }

@@ -18,6 +18,10 @@ class StoreUnavailable(MingshiError):
     """The file is locked, full or damaged. The request itself may be sound."""
 
 
+class StoreBusy(StoreUnavailable):
+    """Somebody else is writing, or wrote first."""
+
+
 class Database:
     """Opens a connection for each transaction, so that any thread may use it."""
 
@@ -67,9 +71,11 @@ class Database:
         except UnicodeEncodeError as error:
             raise MingshiError(f"{self.path}: {error.object!r:.80} is not valid text") from error
         except sqlite3.DatabaseError as error:
-            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # Without its finer cause.
+            if code == sqlite3.SQLITE_NOTADB:
                 raise self._no_store() from error
-            raise StoreUnavailable(f"{self.path}: {error}; nothing was changed") from error
+            kind = StoreBusy if code == sqlite3.SQLITE_BUSY else StoreUnavailable
+            raise kind(f"{self.path}: {error}; nothing was changed") from error
 
     def _touch(self) -> None:
         """SQLite would let every account read the file. Its log files take these permissions."""

@@ -17,7 +17,7 @@ from mingshi.facts.record import BIRTH, DEATH, IDENTITY, SEX
 from mingshi.records import Entry
 from mingshi.text.fold import fold, name_key
 
-_CLAUSE_END = re.compile(r"[,;。、:!?()/|\s]+|\.(?!\d)")
+_CLAUSE_END = re.compile(r"[,;。、:!?/|\s]+|\.(?!\d)")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _DATE = re.compile(r"[12]\d{3}年[\d月日]*")
 _CONTENT_ID = re.compile(r"[0-9a-f]{16}")

@@ -21,7 +21,7 @@ from mingshi.records import Document, Kind, Link
 from mingshi.store import actions, outbox, record, results
 from mingshi.store.actions import Actions, Author
 from mingshi.store.codec import load_document, load_link
-from mingshi.store.database import Database, StoreUnavailable
+from mingshi.store.database import Database, StoreBusy
 from mingshi.store.documents import names_in, put_documents
 from mingshi.store.entries import replace_entries
 from mingshi.store.pinning import pin_action
@@ -34,7 +34,6 @@ from mingshi.store.views import View
 
 # A name of up to this many rows is resolved again before a decision returns, and a larger after.
 RESOLVED_AT_ONCE = 100
-_YIELDING_ATTEMPTS = 3
 
 
 class Labelled(NamedTuple):
@@ -273,16 +272,15 @@ class Store:
                 self._save(state, resolution, stale[resolution.key])
 
     def _save(self, state: State, resolution: Resolution, turn: int) -> None:
-        def attempt(yielding: bool) -> None:
-            with self._database.write(yielding) as db:
+        """Give way to every other writer, and try again once it is done."""
+        while True:
+            with suppress(StoreBusy), self._database.write(yielding=True) as db:
                 # A run, or a change of the KB, may have got there first.
                 if stale_names(db).get(resolution.key) == turn and self._state(db) is state:
                     results.save(db, state, resolution)
-
-        for _ in range(_YIELDING_ATTEMPTS):
-            with suppress(StoreUnavailable):
-                return attempt(yielding=True)
-        attempt(yielding=False)
+                break
+            with self._database.write():
+                pass
 
     def _take(
         self, act: Callable[[Connection, State], int], request: str | None, revising: bool = False
