@@ -42,6 +42,10 @@ _SEEN, _WELL_KNOWN = 4, 16
 _NO_SENSE = re.compile(
     r"variant of|^see |^CL:|surname|^used in|classifier|\bs(?:th|b)\b|one's|pr\.|[!?]"
 )
+_MARKED = re.compile(
+    r"\((?:coll|literary|slang|old|archaic|dialect|fig|idiom|Internet|Tw|loanword)"
+)
+_IN_FULL = re.compile(r"abbr\. (?:for|of) (?:\w+\|)?([\u4e00-\u9fff]{4,})")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^]]*\]")
 _SUFFIX = re.compile(
     r"(?<=.{4})(?:iz(?:e|ed|ation)|at(?:e|ed|ion|or|ive)|ical|ics?|ion|ing|ment|al|ive|ity|e[ds]?|y|s)$"
@@ -94,7 +98,10 @@ def _senses(data: Path) -> Iterator[tuple[str, str, str, float]]:
                 for english in _ASIDE.sub("", sense).split(";"):
                     english = english.split(",")[0].strip()
                     is_verb = english.startswith("to ")
-                    yield english.removeprefix("to "), word, sense, rank + 2 * is_verb
+                    place = rank + 2 * is_verb + 4 * bool(_MARKED.search(sense))
+                    yield english.removeprefix("to "), word, sense, place
+                    if full := _IN_FULL.search(sense):
+                        yield english, fold(full[1]), sense, -1
     for row in corpus.records(data / "train/titles-zh-en.jsonl.xz"):
         english, word = (_ASIDE.sub("", row[side]).strip() for side in ("english", "chinese"))
         english = re.sub(r",.*| (?:A\.?)?F\.?C\.?$| C\.?F\.?$|^F\.?C\.? ", "", english)
@@ -115,7 +122,7 @@ def add_dictionaries(tables: Tables, data: Path) -> None:
             or not re.fullmatch("[a-z][a-z &]+", phrase)
             or {words[0], words[-1]} & _EDGES
             or len(words) > (9 if is_proper else 3)
-            or (seen < _SEEN and (len(words) > 1 or is_proper))
+            or (seen < _SEEN and rank >= 0 and (len(words) > 1 or is_proper))
             or (len(words) > 1 and (of_titles & {words[0], words[-1]} or _GENERIC.match(phrase)))
             or (len(words) > 1 and tables[LEVEL].keys() & {words[-1]})
             or (is_proper and word.rstrip("市县区镇") in lexicon()["divisions"])
@@ -126,11 +133,16 @@ def add_dictionaries(tables: Tables, data: Path) -> None:
         if is_romanised and (seen < _WELL_KNOWN or len(words) > 1 or phrase in own.kinds):
             continue
         terms = [term for term in terms_of(english, own) if term.kind in CONTENT]
+        if len(terms) > 1 and terms[0].kind == TITLE:
+            continue
+        if len(words) == 1 and len(word) > 2 and is_proper:
+            word = word.removesuffix("语").removesuffix("人")
         if len(terms) > 1 and not is_proper and all(term.kind != NAME for term in terms):
             continue  # The written entries translate it word by word, and at least as well.
         # A name in full comes before its abbreviations.
         in_full = len(terms) > 1 and all(any(w in word for w in _readings(t, word)) for t in terms)
         score = seen - 2 * min(rank, 4) + (20 - len(word)) * in_full
+        score += 20 * (rank < 0) - 3 * (len(word) - 2) * (len(words) == 1 and not is_proper)
         scores[phrase][word] = max(scores[phrase].get(word, -99), score)
         kinds[phrase, word] = _kind(words, word, is_proper, sense, tables)
     for phrase, scored in scores.items():
@@ -158,18 +170,21 @@ def add_relatives(tables: Tables, data: Path) -> None:
     for english, word, sense, rank in _senses(data):
         words = [each for each in phrase_of(english).split() if each not in _EDGES]
         seen = commonness_of(word)
-        if sense and english.islower() and len(words) < 3 and len(word) == 2 and seen > 2 * _SEEN:
-            for at, each in enumerate(words):
-                if len(words) == 1 or words[1 - at] in _LIGHT:
-                    scored = scores[_stem(each)]
-                    scored[word] = max(scored.get(word, -99), seen - 2 * min(rank, 4))
+        if sense and english.islower() and len(words) < 3 and len(word) < 4 and seen > 2 * _SEEN:
+            for each in words if len(word) > 1 and len(CHINESE.findall(word)) == len(word) else ():
+                is_its_sense = set(words) - _LIGHT <= {each}
+                score = seen - 2 * min(rank, 4) - 3 * len(word) + 30 * is_its_sense
+                scored = scores[_stem(each)]
+                scored[word] = max(scored.get(word, -99), score)
             forms.update(each for each in words if each.isalpha())
-    taken = Glossary(_joined(tables)).kinds
+    taken, own = Glossary(_joined(tables)).kinds, written()[WORD]
     for form in sorted(forms):
         scored = scores.get(_stem(form), {})
         if scored and len(form) > 3 and taken.get(form, WORD) == WORD:
             best = sorted(scored, key=lambda word: (-scored[word], word))
-            _extend(tables[WORD].setdefault(form, []), best[: _MOST_ADDED + 1])
+            # A written entry is not widened so far, or 民政 and 地政 would be one.
+            best = [word for word in best if form not in own or scored[word] > 24]
+            _extend(tables[WORD].setdefault(form, []), best[: _MOST_ADDED if form in own else 12])
 
 
 def _stem(word: str) -> str:
@@ -253,11 +268,12 @@ def _joined(tables: Tables) -> dict[str, dict[str, str]]:
     }
 
 
-def build(data: Path) -> dict[str, dict[str, str]]:
+def build(data: Path) -> dict[str, object]:
     tables = written()
+    phrases = sorted({*tables[WORD], *tables[BODY]})
     add_countries(tables)
     add_divisions(tables)
     add_dictionaries(tables, data)
     add_relatives(tables, data)
     add_labelled(tables, [row for row in corpus.labelled("posts") if row["employer"]])
-    return _joined(tables)
+    return {"tables": _joined(tables), "written": phrases}

@@ -9,7 +9,7 @@ from mingshi.facts.english.terms import AND, COMMA, CONTENT, LINK, NAME, Term
 from mingshi.text.lexicon import lexicon
 
 # Which of a unit's Chinese words fits, by what comes before it.
-_UNITS = {
+UNITS_IN_CONTEXT = {
     "department": (
         ("大学|学院", "系"),
         ("部|国家|总局|总署", "司"),
@@ -27,6 +27,7 @@ _UNITS = {
     "government": (("^(?:台|新北|桃园|高雄|香港|澳门)", "政府"), ("[省市县区镇乡]$", "人民政府")),
 }
 _OFFICIAL = re.compile("(?:[局厅委府办]|法院|检察院|委员会|办公室|中心|^部)$")
+_CENTRAL = ("部", "委员会", "委会", "署", "政院", "法院", "察院", "总统府")
 _ABROAD = ("embassy", "consulate", "consulate general", "mission", "representative office")
 _DIVISIONS = ("province", "provincial", "city", "municipal", "municipality", "county", "district")
 _SETTLEMENTS = ("village", "town", "township", "community", "subdistrict")
@@ -41,7 +42,9 @@ def employer_in_chinese(terms: Sequence[Term]) -> str:
     # An address after the name adds nothing to one that has its own place.
     if not any(term.kind == PLACE for term in ordered[:2]) or is_place(ordered[:2]):
         address = [term for place in places for term in place if term.chinese[:1] != ["中国"]]
-        has_city = len(places) > 1 or (ordered[:1] and ordered[0].kind == PLACE)
+        has_city = len(places) > 1 or is_place(ordered[:1])
+        # Taiwan's texts do not say whose their ministries are.
+        has_city |= any(term.chinese[0].endswith(_CENTRAL) for term in ordered[:3] if term.chinese)
         ordered[:0] = [t for t in address if not (has_city and t.chinese[:1] == ["台湾"])]
     return joined(ordered)
 
@@ -85,9 +88,16 @@ def _in_order(terms: Sequence[Term]) -> list[Term]:
         return _in_order(own or rest)
     if own[-1].phrase in _ABROAD and terms[at].phrase in ("in", "to"):
         return [*own[:-1], Term("", WORD, ["驻"]), *rest, own[-1]]
-    subject = list(takewhile(lambda term: term.kind in (WORD, AND, LEVEL), rest))
+    if own[0].kind == PLACE and terms[at].phrase == "in" and is_place(rest):
+        return [own[0], Term("", WORD, ["驻"]), *rest, *own[1:]]
+    if [term.chinese[:1] for term in rest] == [["中共"]]:
+        return [*rest, *own]
+    kinds = (WORD, AND, LEVEL, *[NAME] * (own[0].kind == PLACE))
+    subject = list(takewhile(lambda term: term.kind in kinds, rest))
     after = rest[len(subject) :]
-    if not subject or (after and after[0].kind != LINK):
+    # The Institute of Metals Co., Ltd. is one firm, but the Office of Metals Co., Ltd. is its office.
+    is_legal_form = own[0].kind == PLACE and len(after) == 1 and after[0].phrase == "co ltd"
+    if not subject or (after and after[0].kind != LINK and not is_legal_form):
         if rest[0].kind == PLACE and len(rest) == 2 and rest[1].chinese[0].endswith("公司"):
             return [rest[0], *own, *rest[1:]]  # Bank of Ningbo Co., Ltd.
         return [*_in_order(rest), *own]
@@ -114,8 +124,13 @@ def _words(terms: list[Term]) -> Iterator[str]:
         elif term.kind == NAME:
             word = "-" * (so_far[-1:].isascii() and bool(so_far)) + term.chinese[0]
         else:
-            fitting = (w for before, w in _UNITS.get(term.phrase, ()) if re.search(before, so_far))
+            fitting = (
+                w
+                for before, w in UNITS_IN_CONTEXT.get(term.phrase, ())
+                if re.search(before, so_far)
+            )
             word = next(fitting, term.chinese[0])
+        word = word.removeprefix(so_far[-1:]) if term.kind == UNIT and word[:1] in "区村" else word
         if not so_far.endswith(word):
             so_far += word
             yield word

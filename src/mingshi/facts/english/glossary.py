@@ -1,6 +1,7 @@
 """English phrases and the Chinese words that they may stand for, the likeliest first."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
 import orjson
@@ -17,7 +18,7 @@ WORD, RANK, COUNTY = "word", "rank", "county"
 KINDS = (TITLE, UNIT, LEVEL, PLACE, BODY, WORD, RANK, COUNTY)
 
 _UNSAID = re.compile(
-    r"['’]s\b|(?<=\b[A-Za-z])\.(?=[A-Za-z]\b)|,(?= ?(?i:ltd|limited|inc|llc)\b)|['’]"
+    r"['’]s\b|-based|(?<=\b[A-Za-z])\.(?=[A-Za-z]\b)|,(?= ?(?i:ltd|limited|inc|llc)\b)|['’]"
 )
 _TOKEN = re.compile(r"[A-Za-z]+(?:&[A-Z]\b)?|\d+(?:st|nd|rd|th)?|[,()/:&]|[\u3400-\u9fff]+")
 _BRACKETS = str.maketrans("[]（），、", "()(),,")
@@ -36,10 +37,13 @@ def phrase_of(english: str) -> str:
 
 
 class Glossary:
-    """`tables` give, for each kind, each phrase's Chinese words joined by spaces."""
+    """`tables` give, for each kind, each phrase's Chinese words joined by spaces.
 
-    def __init__(self, tables: dict[str, dict[str, str]]) -> None:
-        self.tables = tables
+    The `written` phrases were translated for names of employers. The rest are from dictionaries.
+    """
+
+    def __init__(self, tables: dict[str, dict[str, str]], written: Iterable[str] = ()) -> None:
+        self.tables, self.written = tables, frozenset(written)
         self.kinds = {phrase: kind for kind in reversed(KINDS) for phrase in tables[kind]}
 
     def chinese(self, phrase: str, kind: str) -> list[str]:
@@ -61,4 +65,4 @@ class Glossary:
 
 @cache
 def glossary() -> Glossary:
-    return Glossary(orjson.loads((WEIGHTS / FILENAME).read_bytes()))
+    return Glossary(**orjson.loads((WEIGHTS / FILENAME).read_bytes()))

@@ -82,7 +82,7 @@ def without_asides(terms: Sequence[Term]) -> list[Term]:
         at += len(aside) + 2
         if any(term.kind in CONTENT for term in terms[at : at + 1]) and not _is_name(aside):
             kept += aside
-        elif is_place(aside):
+        elif is_place(aside) or any(term.kind == TITLE for term in aside):
             kept += [SEPARATOR, *aside]
     return kept
 
@@ -211,5 +211,9 @@ def _title(terms: list[Term], employer: str) -> str:
         head = "书记"
     if terms[0].phrase == "assistant" and at and head.endswith("长"):
         return joined(terms[1:at]) + head + "助理"
-    title = joined(terms[:at]) + head + joined(terms[at + 1 :])
+    title = (
+        joined(terms[:at]).removesuffix(head[0] * (head[1:] == "长"))
+        + head
+        + joined(terms[at + 1 :])
+    )
     return _DEPUTY.sub(r"\2\1", title)

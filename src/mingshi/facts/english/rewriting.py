@@ -2,223 +2,165 @@
 
 import re
 from collections.abc import Iterator
-from difflib import SequenceMatcher
-from functools import cache, lru_cache
+from functools import lru_cache
+from itertools import islice, pairwise
 from typing import NamedTuple
 
-from mingshi.facts.english.glossary import (
-    BODY,
-    COUNTY,
-    KINDS,
-    PLACE,
-    RANK,
-    TITLE,
-    UNIT,
-    WORD,
-    glossary,
-)
-from mingshi.names.latin.sounds import PINYIN, SYSTEMS, characters, splits, syllables_by_character
-from mingshi.text.fold import CHINESE
+from mingshi.facts.english.pieces import Piece, pieces_of
+from mingshi.facts.english.proper_names import is_pinyin, sound_pattern, sounding_like
+from mingshi.text.terms import COMMONEST, commonness_of
 
-_LONGEST_WORD, _LONGEST_NAME, _LONGEST_UNIT, _MOST_PLACES = 16, 6, 120, 40
-# A translation is not always a title's or a unit's first word, since the words beside it choose.
-_CHOSEN_IN_CONTEXT, _NEAR_FIRST = (TITLE, UNIT, RANK), 2
-_GAP, _ALIKE = 2, 0.55
-_RUNS = re.compile(r"[a-z\d&]+|[^a-z\d&-]+")
-_IDLE = "和"
-
-
-class Piece(NamedTuple):
-    """A word of the translation, and what else its English may stand for."""
-
-    text: str
-    words: tuple[str, ...] = ()
-    letters: str = ""
-    parts: tuple["Piece", ...] = ()
+_LONGEST_UNIT, _MOST_PLACES = 120, 40
+# Characters that a run may skip, and those that each word guessed at may stand for.
+_GAP, _GAP_FOR_A_GUESS = 2, 4
+# How like a brand a string must sound: beside other words of the unit, and by itself.
+_ALIKE, _SURELY_ALIKE = 0.58, 0.8
+# So many of a piece's words are likely enough to count by themselves.
+_FIRST_WORDS = 3
+# How rare the words of a run must be, together, to vouch for those between them.
+_TELLING = 22
+_SKIPPED = re.compile(r"[\w()“”、]*")
+_JOINING = re.compile("[和与及暨省市]?")
+_UNSAID = ("事务",)
 
 
 class Found(NamedTuple):
+    """A piece in the text. One that is not `sure` counts only beside another."""
+
     start: int
     end: int
     piece: int
+    sure: bool
 
 
 @lru_cache(maxsize=1 << 12)
 def as_written_in(english_derived: str, folded_chinese: str) -> str:
     """Return a unit or a title of `translated` with each word as the text has it, if it does.
 
-    So 湖南lanze建设集团 becomes 湖南澜泽建工集团 in a text about that firm. A word that the text
+    So 湖南lanshu建设集团 becomes 湖南岚枢建工集团 in a text about that firm. A word that the text
     lacks stays as it is.
     """
-    if len(english_derived) > _LONGEST_UNIT or english_derived in folded_chinese:
+    text = folded_chinese
+    if len(english_derived) > _LONGEST_UNIT or english_derived in text:
         return english_derived
-    whole = _pieces(english_derived)
-    pieces = [part for piece in whole for part in _opened(piece, folded_chinese)]
-    found = sorted(
-        (
-            Found(*span, at)
-            for at, piece in enumerate(pieces)
-            for span in _spans(piece, folded_chinese)
-        ),
-        key=lambda each: (each.start, -each.end),
-    )
-    written = [piece.text for piece in pieces]
-    while run := _best_run(found, pieces, folded_chinese):
-        _name_beside(run, pieces, written, folded_chinese)
-        for slot, each in zip(_slots(run, pieces), run, strict=True):
-            written[slot] = folded_chinese[each.start : each.end]
-        found = [each for each in found if all(each.piece != used.piece for used in run)]
+    pieces = [part for piece in pieces_of(english_derived) for part in _opened(piece, text)]
+    found = [each for at, piece in enumerate(pieces) for each in _found(piece, at, text)]
+    found.sort(key=lambda each: (each.start, -each.end, not each.sure))
+    written = _as_abbreviated(pieces, text)
+    while run := max(_runs(found, pieces, text), key=lambda r: _score(r, pieces, text), default=[]):
+        for slot, words in _rewritten(run, pieces, text).items():
+            written[slot] = words
+            found = [each for each in found if each.piece != slot]
     if written == [piece.text for piece in pieces]:
         return english_derived
-    return re.sub("(?<=[a-z]) (?=[a-z])", "-", " ".join(written)).replace(" ", "")
+    return re.sub("(?<=[a-z]) +(?=[a-z])", "-", " ".join(written)).replace(" ", "")
 
 
-def _slots(run: list[Found], pieces: list[Piece]) -> list[int]:
-    """Take the text's order too, unless that would move words past one that the text lacks."""
-    slots = [each.piece for each in run]
-    between = {at for at in range(min(slots), max(slots)) if pieces[at].words}
-    return sorted(slots) if between <= set(slots) else slots
-
-
-@cache
-def _origins() -> dict[str, list[tuple[int, str, str]]]:
-    """Return the rank, phrase and kind of each entry that a Chinese word may have come from."""
-    origins: dict[str, list[tuple[int, str, str]]] = {}
-    for kind in KINDS:
-        for phrase, words in glossary().tables[kind].items():
-            most = None if kind in (*_CHOSEN_IN_CONTEXT, PLACE, COUNTY) else 1
-            for rank, word in enumerate(words.split()[:most]):
-                origins.setdefault(word, []).append((rank, phrase, kind))
-    return origins
-
-
-@lru_cache(maxsize=1 << 12)
-def _pieces(derived: str) -> tuple[Piece, ...]:
-    return tuple(
-        piece
-        for run in _RUNS.findall(derived)
-        for piece in ([Piece(run, (run,), run)] if run.isascii() else map(_piece, _words(run)))
-    )
-
-
-def _words(run: str) -> list[str]:
-    """Find again the fewest words that the translation was put together from."""
-    best: list[tuple[float, list[str]]] = [(0, [])]
-    for end in range(1, len(run) + 1):
-        options = []
-        for start in range(max(end - _LONGEST_WORD, 0), end):
-            word, (cost, words) = run[start:end], best[start]
-            kinds = {kind for _, _, kind in _origins().get(word, ())}
-            if kinds or len(word) == 1:
-                own = 0.8 if kinds - {WORD, BODY} or word == _IDLE else 1 + (len(word) == 1)
-                options.append((cost + own, [*words, word]))
-        best.append(min(options))
-    return best[-1][1]
-
-
-@lru_cache(maxsize=1 << 12)
-def _piece(word: str) -> Piece:
-    if word == _IDLE:
-        return Piece(word)
-    origins = sorted(_origins().get(word, ()))
-    origins = [each for each in origins if each[0] <= origins[0][0] + _NEAR_FIRST]
-    words = [each for _, phrase, kind in origins for each in glossary().chinese(phrase, kind)]
-    is_place = any(kind == PLACE for _, _, kind in origins)
-    letters = next((p for _, p, _ in origins if not is_place and _reads_as(p, word)), "")
-    # The text may word a longer term otherwise: 环境学院 for 环境科学学院.
-    cuts = [(word[:at], word[at:]) for at in range(len(word) - 1, 0, -1) if len(word) > 2]
-    is_simple = any(kind in (PLACE, UNIT) for _, _, kind in origins)
-    halves = next((cut for cut in cuts if not is_simple and all(map(_is_term, cut))), ())
-    return Piece(word, tuple(dict.fromkeys((word, *words))), letters, tuple(map(_piece, halves)))
-
-
-def _is_term(word: str) -> bool:
-    origins = _origins().get(word, ())
-    return any(len(word) > 1 or kind in _CHOSEN_IN_CONTEXT for _, _, kind in origins)
-
-
-def _reads_as(letters: str, word: str) -> bool:
-    pattern = _sound_pattern(letters) if letters.isalpha() and len(word) > 1 else None
-    return bool(pattern and pattern.fullmatch(word))
+def _as_abbreviated(pieces: list[Piece], text: str) -> list[str]:
+    """Choose the words that an abbreviation in the text is made of: 工业 for 工商局, not 产业."""
+    written = [piece.text for piece in pieces]
+    if len(pieces) < 3 or not pieces[-1].is_unit:
+        return written
+    for closing in islice(re.finditer(re.escape(written[-1][-1]), text), _MOST_PLACES):
+        at = closing.start()
+        chosen = {}
+        for slot in reversed(range(len(pieces) - 1 + (len(written[-1]) > 2))):
+            initial = text[at - 1 : at] if at else ""
+            if word := next((w for w in pieces[slot].words if w[1:] and w[0] == initial), None):
+                chosen[slot], at = word, at - 1
+        if len(chosen) > 1:
+            return [chosen.get(slot, word) for slot, word in enumerate(written)]
+    return written
 
 
 def _opened(piece: Piece, text: str) -> Iterator[Piece]:
-    if not piece.parts or any(
-        w in text for w in piece.words if w == piece.text or w not in piece.text
-    ):
+    whole = (word for word in piece.words if word == piece.text or word not in piece.text)
+    if not piece.parts or any(word in text for word in whole):
         yield piece
     else:
         yield from (each for part in piece.parts for each in _opened(part, text))
 
 
-@lru_cache(maxsize=1 << 10)
-def _sound_pattern(letters: str) -> re.Pattern[str] | None:
-    """What can be pinyin is taken for pinyin."""
-    for systems in (SYSTEMS[:1], SYSTEMS[1:]):
-        readings = [
-            (len(syllables), "".join(f"[{characters(system)[each]}]" for each in syllables))
-            for system in systems
-            for syllables in splits(letters, system, _LONGEST_NAME)
-        ]
-        if readings:
-            return re.compile("|".join(pattern for _, pattern in sorted(readings)[:4][::-1]))
-    return None
-
-
-def _spans(piece: Piece, text: str) -> Iterator[tuple[int, int]]:
-    for word in piece.words:
-        at = -1
+def _found(piece: Piece, at: int, text: str) -> Iterator[Found]:
+    for rank, word in enumerate(piece.words):
+        sure = len(word) > 1 and rank <= _FIRST_WORDS and not piece.is_unit
+        start = -1
         for _ in range(_MOST_PLACES):
-            if (at := text.find(word, at + 1)) < 0:
+            if (start := text.find(word, start + 1)) < 0:
                 break
-            yield at, at + len(word)
-    if piece.letters and (pattern := _sound_pattern(piece.letters)):
-        yield from (found.span() for found in pattern.finditer(text))
+            yield Found(start, start + len(word), at, sure)
+    if not piece.letters:
+        return
+    is_name = piece.letters == piece.text
+    if (is_name or not piece.is_guess) and (pattern := sound_pattern(piece.letters)):
+        for each in islice(pattern.finditer(text), _MOST_PLACES):
+            yield Found(*each.span(), at, is_name and len(each[0]) > 1)
+    if piece.is_guess and not is_pinyin(piece.letters):
+        for start, end, likeness in sounding_like(piece.letters, text):
+            if likeness >= (_ALIKE if is_name else _SURELY_ALIKE):
+                yield Found(start, end, at, likeness >= _SURELY_ALIKE)
 
 
-def _best_run(found: list[Found], pieces: list[Piece], text: str) -> list[Found]:
-    """Return the stretch of the text that accounts for most of the pieces, in whatever order."""
-    best: tuple[float, list[Found]] = 0, []
+def _runs(found: list[Found], pieces: list[Piece], text: str) -> Iterator[list[Found]]:
+    """Yield stretches of the text that hold some of the pieces, in whatever order."""
     for at, first in enumerate(found):
-        opening, piece = text[first.start : first.end], pieces[first.piece]
-        if len(pieces) > 1 and len(opening) == 1 and opening != piece.text and not piece.letters:
-            continue
         run = [first]
         for each in found[at + 1 : at + 4 * _MOST_PLACES]:
             between = text[run[-1].end : each.start]
-            if len(between) > _GAP or not (between.isalpha() or between in "()“”、"):
+            if len(between) > _GAP + _GAP_FOR_A_GUESS or not _SKIPPED.fullmatch(between):
                 break
-            is_close = not between or each.end - each.start > 1
-            if each.start >= run[-1].end and is_close and all(each.piece != r.piece for r in run):
+            if _follows(run, each, pieces):
                 run.append(each)
-        size = sum(each.end - each.start for each in run)
-        if len(pieces) > 1 and size == len(run):  # Single characters are everywhere.
-            continue
-        kept = sum(text[each.start : each.end] == pieces[each.piece].text for each in run)
-        score = len(run) + size / 2 + kept * 0.6 - (run[-1].end - first.start - size) / 4
-        best = max(best, (score, run), key=lambda each: each[0])
-    return best[1]
+        is_chance = all(each.end - each.start == 1 for each in run)
+        if len(pieces) == 1 or first.sure or (len(run) > 1 and not is_chance):
+            yield run
 
 
-def _name_beside(run: list[Found], pieces: list[Piece], written: list[str], text: str) -> None:
-    """A brand that is no romanisation often keeps its sounds or its initials: Weimob, GF Fund."""
-    for each in run:
-        if not each.piece or any(other.piece == each.piece - 1 for other in run):
-            continue
-        letters = written[each.piece - 1]
-        if letters.isascii() and letters.isalpha():
-            names = [
-                text[each.start - size : each.start] for size in (2, 3, 4) if size <= each.start
-            ]
-            likeness, name = max(((_likeness(letters, n), n) for n in names), default=(0, ""))
-            if likeness >= _ALIKE and len(CHINESE.findall(name)) == len(name):
-                written[each.piece - 1] = name
+def _follows(run: list[Found], each: Found, pieces: list[Piece]) -> bool:
+    last, gap = run[-1], each.start - run[-1].end
+    if gap < 0 or any(each.piece == other.piece for other in run):
+        return False
+    # A class word closes its unit.
+    if pieces[last.piece].is_unit and each.piece < last.piece:
+        return False
+    if len(run) == last.end - last.start == 1 and each.piece < last.piece:
+        return False
+    if not gap:
+        return True
+    is_firm = last.end - last.start > 1 and (each.sure or pieces[each.piece].is_unit)
+    skips_a_guess = any(piece.is_guess for piece in pieces[last.piece + 1 : each.piece])
+    return is_firm and (gap <= _GAP or skips_a_guess)
 
 
-def _likeness(letters: str, name: str) -> float:
-    syllables = [syllables_by_character(PINYIN).get(char, ("?",))[0] for char in name]
-    if letters == "".join(syllable[0] for syllable in syllables):
-        return 1.0
-    if letters[0] != syllables[0][0] or splits(letters, PINYIN, _LONGEST_NAME):
-        return 0.0
-    return SequenceMatcher(None, letters, "".join(syllables)).ratio()
+def _score(run: list[Found], pieces: list[Piece], text: str) -> float:
+    size = sum(each.end - each.start for each in run)
+    kept = sum(text[each.start : each.end] == pieces[each.piece].text for each in run)
+    score = len(run) + size / 3 + kept * 0.6 + sum(each.sure for each in run) / 2
+    # A document's own posts come first.
+    return score - (run[-1].end - run[0].start - size) / 4 - run[0].start / 1e4
+
+
+def _rewritten(run: list[Found], pieces: list[Piece], text: str) -> dict[int, str]:
+    """Return the text's words by the piece that they replace."""
+    slots = [each.piece for each in run]
+    words = [text[each.start : each.end] for each in run]
+    inside = [at for at in range(min(slots), max(slots)) if at not in slots]
+    missed = [at for at in inside if pieces[at].words and pieces[at].text not in _UNSAID]
+    rarity = sum(
+        COMMONEST - commonness_of(word)
+        for word, slot in zip(words, slots, strict=True)
+        if len(word) > 1 and not pieces[slot].is_unit and not pieces[slot].is_guess
+    )
+    vouches = rarity >= _TELLING and len(run) > 1
+    if missed and not (vouches and all(pieces[at].is_guess for at in missed)):
+        return dict(zip(slots, words, strict=True))
+    # Nothing is left between them, so the text's order and its joining words are taken too.
+    gaps = [text[a.end : b.start] for a, b in pairwise(run)]
+    gaps = [gap if missed or _JOINING.fullmatch(gap) else "" for gap in gaps]
+    whole = "".join(word + gap for word, gap in zip(words, [*gaps, ""], strict=True))
+    beside = [
+        at
+        for at in (min(slots) - 1, max(slots) + 1)
+        if 0 <= at < len(pieces) and pieces[at].is_guess and vouches
+    ]
+    return dict.fromkeys((*slots, *inside, *beside), "") | {min(slots): whole}

@@ -1,5 +1,6 @@
 """Cut an English clause into terms: the glossary's phrases, proper names and the words between."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from mingshi.facts.english.glossary import (
     Glossary,
     tokens,
 )
+from mingshi.facts.english.proper_names import is_pinyin
 from mingshi.names.latin.sounds import SYSTEMS, characters
 
 # A name is one that stays in letters. A stop is a word that no post contains.
@@ -33,6 +35,8 @@ _GRAMMAR = (
 )
 _OCCUPATIONS = ("ist", "er", "or", "cian", "rian", "ant")
 _UNDER = ("under", "secretary")
+_COINED = re.compile(r"(?i)(^(?:sino|china|bio|agri|petro)|(?:bank|china|net|tech|pharma|chem)$)")
+_QUARTERS = ("north", "south", "east", "west", "northern", "southern", "eastern", "western")
 _ARTICLES = ("a", "an")
 _LONGEST_PHRASE, _MOST_TOKENS = 12, 200
 _NUMERALS = "〇一二三四五六七八九"
@@ -48,12 +52,24 @@ class Term(NamedTuple):
 
 
 def terms_of(clause: str, glossary: Glossary) -> list[Term]:
-    terms = list(_longest_phrases(tokens(clause)[:_MOST_TOKENS], glossary))
+    words = [part for token in tokens(clause)[:_MOST_TOKENS] for part in _parts(token, glossary)]
+    terms = list(_longest_phrases(words, glossary))
     edge = Term("", STOP, [])
     return [
         _in_context(term, before, after, glossary)
         for before, term, after in zip([edge, *terms], terms, [*terms[1:], edge], strict=False)
     ]
+
+
+def _parts(token: str, glossary: Glossary) -> list[str]:
+    """Take a coined name apart: Sinosteel, Haiwainet."""
+    if len(token) < 7 or glossary.listed_form(token.lower()) or is_pinyin(token.lower()):
+        return [token]
+    return (
+        [part.title() for part in _COINED.split(token) if part]
+        if _COINED.search(token)
+        else [token]
+    )
 
 
 def _longest_phrases(written: list[str], glossary: Glossary) -> Iterator[Term]:
@@ -134,6 +150,10 @@ def _in_context(term: Term, before: Term, after: Term, glossary: Glossary) -> Te
     )
     if is_announced and _is_occupation(term):
         return term._replace(kind=TITLE)
+    if term.phrase == "with" and before.kind == WORD and before.is_capitalised:
+        return term._replace(kind=LINK)
+    if term.phrase in _QUARTERS and after.phrase in ("district", "district office"):
+        return term._replace(chinese=[min(term.chinese, key=len)])
     if county := glossary.chinese(term.phrase, COUNTY):
         stands_alone = before.kind not in CONTENT and after.kind not in CONTENT
         if after.kind == LEVEL or (stands_alone and before.kind == COMMA):
