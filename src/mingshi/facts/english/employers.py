@@ -95,7 +95,7 @@ def _in_order(terms: Sequence[Term]) -> list[Term]:
     kinds = (WORD, AND, LEVEL, *[NAME] * (own[0].kind == PLACE))
     subject = list(takewhile(lambda term: term.kind in kinds, rest))
     after = rest[len(subject) :]
-    # The Institute of Metals Co., Ltd. is one firm, but the Office of Metals Co., Ltd. is its office.
+    # The Institute of Metals Co., Ltd. is one firm, if a place stands before it.
     is_legal_form = own[0].kind == PLACE and len(after) == 1 and after[0].phrase == "co ltd"
     if not subject or (after and after[0].kind != LINK and not is_legal_form):
         if rest[0].kind == PLACE and len(rest) == 2 and rest[1].chinese[0].endswith("公司"):

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 
 SEX, BIRTH, DEATH, ORIGIN, IDENTITY = "性别", "出生日期", "死亡日期", "籍贯", "身份证号"
 
-_ABBREVIATIONS = r"Co|Corp|Inc|Ltd|No|St|Mr|Mrs|Ms|Dr|Prof|Gen|Dept|Univ|Sci|Tech|Ind|Intl|Mfg|Bros|Pte|alt|Alt|ca|[A-Za-z]"
+_ABBREVIATIONS = (
+    r"Co|Corp|Inc|Ltd|No|St|Mr|Mrs|Ms|Dr|Prof|Gen|Dept|Univ"
+    r"|Sci|Tech|Ind|Intl|Mfg|Bros|Pte|alt|Alt|ca|[A-Za-z]"
+)
 _NOT_AFTER = "".join(rf"(?<!\b{word})" for word in _ABBREVIATIONS.split("|"))
 _CLAUSE_ENDS = re.compile(
     rf"[;；。\n|]|{_NOT_AFTER}\.(?=\s|$)"
