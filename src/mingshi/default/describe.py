@@ -12,7 +12,7 @@ from mingshi.batching import batched
 from mingshi.default.bearers import Mention, rival_readings
 from mingshi.default.clues import Clues, Rival
 from mingshi.default.features.draft import MENTIONS_MASKED, MENTIONS_READ, Draft
-from mingshi.default.features.name import name_signals
+from mingshi.default.features.name import sighted_name_signals
 from mingshi.default.features.registry import extract
 from mingshi.default.table import TYPES
 from mingshi.default.views import entry_view, mention_view
@@ -26,7 +26,7 @@ from mingshi.recognize.judge import Judgement, Passage, judge, name_probability
 from mingshi.recognize.scheme import Use
 from mingshi.records import Entry, Span
 from mingshi.text.excerpt import Excerpt
-from mingshi.text.fold import fold, name_key
+from mingshi.text.fold import fold
 from mingshi.text.readable import Text
 
 # Below this probability of being a name, nothing else could change the answer.
@@ -70,7 +70,8 @@ def _draft_sighting(
     names = name_probability(uses)
     chosen = np.flatnonzero(names >= min(names.max(), _MENTION_FROM)).tolist()
     spans = [sighting.spans[at] for at in chosen]
-    clues = Clues(_recognition_signals(uses, sighting.name))
+    of_name = sighted_name_signals(sighting)
+    clues = Clues(_recognition_signals(uses) | of_name)
     clues.spellings = tuple(sorted({sighting.keys[at] for at in chosen}))
     start, end = sighting.spans[names.argmax()]
     clues.setting = text.quote(start - _SETTING_REACH, end + _SETTING_REACH)
@@ -86,7 +87,7 @@ def _draft_sighting(
         mentions.append(Mention(span, uses[at], sighting.keys[at], record))
     drafts.append(_draft(clues, text, mentions, nearby))
     for side in rival_readings(text, mentions, nearby):
-        rival = Clues(_recognition_signals(np.array([m.use for m in side.mentions]), sighting.name))
+        rival = Clues(_recognition_signals(np.array([m.use for m in side.mentions])) | of_name)
         rival.spellings = tuple(sorted({mention.key for mention in side.mentions}))
         drafts.append(_draft(rival, side.text, side.mentions, side.nearby))
         own = tuple(mention.span for mention in side.mentions)
@@ -95,7 +96,7 @@ def _draft_sighting(
     return spans, clues
 
 
-def _recognition_signals(uses: Floats, name: str) -> dict[str, float]:
+def _recognition_signals(uses: Floats) -> dict[str, float]:
     names = name_probability(uses)
     types, likeliest = uses[:, : Use.PIECE].sum(0), uses[names.argmax()]
     return {
@@ -103,7 +104,6 @@ def _recognition_signals(uses: Floats, name: str) -> dict[str, float]:
         "piece": float(likeliest[Use.PIECE] / (likeliest[Use.PIECE :].sum() + 1e-6)),
         "mean name probability": float(names.mean()),
         "spans": math.log(len(uses)),
-        **name_signals(name_key(name)),
     }
 
 

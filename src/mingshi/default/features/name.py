@@ -8,9 +8,14 @@ import numpy as np
 from mingshi.default.features.kind import Feature, Kind, raises
 from mingshi.default.features.pairing import Pairing
 from mingshi.default.table import Table
+from mingshi.engine import Sighting
 from mingshi.names.bearers import expected_bearers
+from mingshi.names.guesses import Kind as Spelled
+from mingshi.names.guesses import guess_in
+from mingshi.text.fold import name_key
 from mingshi.text.terms import COMMONEST, commonness_of
 
+_USUAL_SIZE = 3
 NAME_SIGNALS = ("name size", "name rarity", "name in the news")
 _EVERYONE = 1e9
 _MOST_ENTRIES_LEARNED = 250
@@ -30,6 +35,17 @@ def name_signals(key: str) -> dict[str, float]:
         "name rarity": float(rarity_of(expected_bearers(key))),
         "name in the news": commonness_of(key) / COMMONEST,
     }
+
+
+def sighted_name_signals(sighting: Sighting) -> dict[str, float]:
+    """A listed name in letters is long and never in the news, but its bearers' names are not."""
+    guess = guess_in(sighting.keys[0])
+    if guess and guess.kind == Spelled.SOUNDED:
+        return name_signals(name_key(sighting.document.body[slice(*sighting.spans[0])]))
+    signals = name_signals(name_key(sighting.name))
+    if guess and guess.kind == Spelled.ROMANISED:
+        signals |= {"name size": _USUAL_SIZE, "name rarity": float(rarity_of(guess.bearers))}
+    return signals
 
 
 def name_features(documents: Table, rows: Any, bearers: Any = None) -> list[Feature]:

@@ -98,7 +98,7 @@ def _in_order(terms: Sequence[Term]) -> list[Term]:
     # The Institute of Metals Co., Ltd. is one firm, if a place stands before it.
     is_legal_form = own[0].kind == PLACE and len(after) == 1 and after[0].phrase == "co ltd"
     if not subject or (after and after[0].kind != LINK and not is_legal_form):
-        if rest[0].kind == PLACE and len(rest) == 2 and rest[1].chinese[0].endswith("公司"):
+        if rest[0].kind == PLACE and len(rest) == 2 and joined(rest[1:]).endswith("公司"):
             return [rest[0], *own, *rest[1:]]  # Bank of Ningbo Co., Ltd.
         return [*_in_order(rest), *own]
     head = max(len(own) - 1, 0)

@@ -27,6 +27,7 @@ _SEXES = {"male": "男", "m": "男", "female": "女", "f": "女"}
 _ENGLISH_WORD = re.compile(r"[A-Za-z][a-z]{2}|[A-Z]{6}|[A-Z]{3} [A-Z\d]")
 _ENGLISH_AROUND_CHINESE = re.compile(r"[A-Za-z][A-Za-z -]* (?:of|at|is|was) (?![^《]*》)")
 _BRACKETED = re.compile(r"[(（][^()（）]*[)）]")
+_PERIOD = re.compile(r"(?<=[a-z.] )\(\d{4} ?[–—-] ?\d{4}\)$")
 _LONGEST_CELL = 20_000
 
 
@@ -38,11 +39,15 @@ def translated(entry: Entry) -> Entry:
     """
     cells = [("", columns.PROSE, entry.text)]
     cells += [(header, columns.field_of(header), value) for header, value in entry.columns]
-    if not any(kind in _IN_WORDS and _is_english(value) for _, kind, value in cells):
+    in_english = {kind for _, kind, value in cells if kind in _IN_WORDS and _is_english(value)}
+    if not in_english:
         return entry
     found = _Translation(entry.name)
     for header, kind, value in cells:
-        found.read(header, kind, value)
+        if kind in _OF_POSTS and in_english.isdisjoint(_OF_POSTS):
+            found.kept.append((header, value))
+        else:
+            found.read(header, kind, value)
     return replace(entry, columns=found.columns(), text="。".join(dict.fromkeys(found.gloss)))
 
 
@@ -109,14 +114,15 @@ class _Translation:
 
     def _read_post(self, kind: str, clause: str, former: bool) -> None:
         terms = without_asides(terms_of(prose.own_part(clause), glossary()))
+        if not _is_english_clause(clause):
+            terms = [Term(clause, NAME if kind != columns.TITLE else TITLE, [clause])]
         if kind == columns.DEPARTMENT:
             self.department = [*terms, SEPARATOR]
         elif kind == columns.EMPLOYER:
             self.employers.append(EnglishPost([], terms, former))
-        elif not _is_english_clause(clause):
-            self.posts.append(EnglishPost([[Term(clause, TITLE, [clause])]], [], former))
         elif posts := posts_in(terms)[0]:
-            self.posts += [post._replace(former=former or post.former) for post in posts]
+            period = "".join(_PERIOD.findall(clause))
+            self.posts += [p._replace(former=former or p.former, period=period) for p in posts]
         elif (at := _end_of_unknown_title(terms)) is not None:
             title = [*terms[: at - 1], terms[at - 1]._replace(kind=TITLE)] if at else []
             self.posts.append(EnglishPost([title] * bool(at), terms[at + bool(at) :], former))
@@ -162,7 +168,7 @@ def _end_of_unknown_title(terms: list[Term]) -> int | None:
             return at if terms[at - 1].chinese else None
         if at and term.kind in (UNIT, BODY):
             return 0
-    return None
+    return len(terms) if terms and all(term.kind in (WORD, NAME) for term in terms) else None
 
 
 def _lacks_employer(post: EnglishPost) -> bool:

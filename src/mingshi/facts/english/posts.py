@@ -50,12 +50,13 @@ class EnglishPost(NamedTuple):
     titles: list[list[Term]]
     employer: list[Term]
     former: bool = False
+    period: str = ""
 
     def in_chinese(self) -> tuple[str, str]:
         """Return the employer and its titles."""
         employer = employer_in_chinese(_with_implied_unit(self))
         titles = "、".join(_title(title, employer) for title in self.titles)
-        return employer, FORMER * (self.former and titles[:1] not in FORMER) + titles
+        return employer, FORMER * (self.former and titles[:1] not in FORMER) + titles + self.period
 
 
 def posts_in(terms: Sequence[Term]) -> tuple[list[EnglishPost], list[Term]]:

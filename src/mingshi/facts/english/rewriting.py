@@ -14,7 +14,7 @@ _LONGEST_UNIT, _MOST_PLACES = 120, 40
 # Characters that a run may skip, and those that each word guessed at may stand for.
 _GAP, _GAP_FOR_A_GUESS = 2, 4
 # How like a brand a string must sound: beside other words of the unit, and by itself.
-_ALIKE, _SURELY_ALIKE = 0.58, 0.8
+_ALIKE, _SURELY_ALIKE = 0.6, 0.8
 # So many of a piece's words are likely enough to count by themselves.
 _FIRST_WORDS = 3
 # How rare the words of a run must be, together, to vouch for those between them.
