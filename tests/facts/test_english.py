@@ -168,6 +168,18 @@ def test_an_english_entry_is_linked_and_its_namesakes_are_not():
     ]
 
 
+def test_two_names_of_one_spelling_are_two_people():
+    linker = Linker(KnowledgeBase([Entry("P1", "SHAO, Mingyuan", "Chairman of Lanshu Group")]))
+    said = "石家庄市第九中学体育教师{}带学生{}。"
+    texts = [
+        said.format(*each) for each in (("邵明远", "跳绳"), ("邵明远", "跑步"), ("邵鸣元", "踢球"))
+    ]
+    texts.append("岚枢集团董事长邵明远出席了签约仪式。会后，邵鸣元说很高兴。")
+    rows = linker.link([Document(each, str(at)) for at, each in enumerate(texts)])
+    assert [row.label for row in rows[:3]] == ["Out_01", "Out_01", "Out_02"]
+    assert [row.mentions for row in rows if row.label == "P1"] == [((7, 10),)]
+
+
 WORDS = (
     "Director Vice former of at to in and a the , ( ) ; . Bureau Bank Co. Ltd. Hunan County Lanshu "
     "Finance was 3rd No. 1965 born Ambassador Assistant Minister Embassy South District 局 with /"

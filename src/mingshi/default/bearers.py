@@ -9,6 +9,7 @@ from mingshi.default.features.role import other_name_part
 from mingshi.facts.careers import Career, match_careers
 from mingshi.facts.compare import compare, rules_out
 from mingshi.facts.record import Record
+from mingshi.names.guesses import is_sounded
 from mingshi.networks.mlp import Floats
 from mingshi.recognize.decode import Marked
 from mingshi.recognize.scheme import Use
@@ -106,10 +107,10 @@ def _owners(signs: Sequence[_Signs]) -> list[int]:
 
 def _signs(text: str, mention: Mention) -> _Signs:
     given = other_name_part(text, mention.span)
+    # 王伟 and 王薇 are both a listed Wang Wei, but never each other.
+    rest = text[slice(*mention.span)] if is_sounded(mention.key) else given[1] if given else ""
     is_sure = mention.use[: Use.PIECE].max() > _SURE_TYPE
-    return _Signs(
-        int(mention.use.argmax()) if is_sure else None, given[1] if given else "", mention.record
-    )
+    return _Signs(int(mention.use.argmax()) if is_sure else None, rest, mention.record)
 
 
 def _posts_clash(first: Record, second: Record) -> bool:

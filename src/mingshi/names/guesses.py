@@ -41,6 +41,11 @@ def guess_in(key: str) -> Guess | None:
     return Guess(Kind(kind), rest[0], float(rest[1]))
 
 
+def is_sounded(key: str) -> bool:
+    """Whether the text has characters where the list has only letters, which others share."""
+    return key.startswith(f"{Kind.SOUNDED} ")
+
+
 def listed_key(key: str) -> str:
     """Return the key of the listed name or alias behind any key of a sighting."""
     return guess.listed if (guess := guess_in(key)) else key

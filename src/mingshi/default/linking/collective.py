@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from mingshi.default.clues import MEANING
 from mingshi.default.features import business, particulars, posts
 from mingshi.default.features.kind import Feature, lowers, raises
-from mingshi.default.features.name import name_features
+from mingshi.default.features.name import name_features, written_differently
 from mingshi.default.features.registry import Features, by_name
 from mingshi.default.features.types import THINGS, same_type
 from mingshi.default.linking.comparison import Comparison
@@ -130,7 +130,8 @@ class Collective:
 
     def kept_apart(self, chosen: Sequence[int]) -> NDArray[np.bool_]:
         """Return which of these documents a fact says are about different bearers."""
-        return np.asarray(self._decided_pairs[np.ix_(chosen, chosen)] < 0)
+        ruled_out = self._decided_pairs[np.ix_(chosen, chosen)] < 0
+        return np.asarray(ruled_out | written_differently(self.documents, chosen))
 
     @cached_property
     def is_name(self) -> Floats:

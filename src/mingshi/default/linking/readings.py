@@ -9,6 +9,7 @@ import numpy as np
 
 from mingshi.batching import bundled
 from mingshi.default.clues import Clues
+from mingshi.default.features.name import written_differently
 from mingshi.default.linking.candidates import Candidates
 from mingshi.engine import Profile
 from mingshi.networks.mlp import against_out
@@ -57,6 +58,7 @@ def _grouped(
     fitting = (fits[:, None].astype(int) + fits) * (beliefs @ beliefs.T < 0.1)
     bars = np.array([_APART, _APART_IF_ONE_FITS, _APART_IF_BOTH_FIT])[fitting]
     apart = (collective.own_pair < bars) & are_names[:, None] & are_names
+    apart |= written_differently(collective.documents, range(len(rivals)))
     first = 0
     for profile in profiles:
         groups: list[list[int]] = []
