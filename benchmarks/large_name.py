@@ -81,8 +81,8 @@ def time_calls(path: Path) -> None:
 
 def time_pages(path: Path) -> None:
     browser = build_opener(ProxyHandler({}), HTTPCookieProcessor(CookieJar()))
-    with serving(path) as (port, _):
-        pages, times = [], []
+    with serving(path) as (port, server):
+        pages, times, work = [], [], []
 
         def load(address: str, form: bytes | None = None) -> None:
             pages.append(browser.open(f"http://127.0.0.1:{port}{address}", form).read().decode())
@@ -95,8 +95,11 @@ def time_pages(path: Path) -> None:
             )
             form = {field: unescape(value) for field, value in hidden}
             sent = urlencode(form | {"choice": f'["{kind}", "{label}"]'}).encode()
+            before = sum(server.cpu_times()[:2])
             times.append(_seconds(partial(load, "/decide", sent), time.perf_counter))
+            work.append(sum(server.cpu_times()[:2]) - before)
     print(f"a decision and the next page, by the clock: {_summary(times)}")
+    print(f"all of the server's CPU meanwhile: {_summary(work)}")
 
 
 def _seconds(work: Callable[[], object], clock: Callable[[], float]) -> float:
