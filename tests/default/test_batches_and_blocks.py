@@ -7,7 +7,10 @@ from namesakes import DOCUMENTS, KB
 from mingshi import Linker
 from mingshi.default import describe
 from mingshi.default.linking.cluster import BLOCK, mixed_blocks
-from mingshi.default.terms import Channel, strongest
+from mingshi.default.terms import Channel, Offered, strongest
+from mingshi.text.batch import past_nearest
+from mingshi.text.fold import to_codes
+from mingshi.text.terms import span_keys, whole_key
 from mingshi.text.wraps import WRAP, with_wraps_marked
 
 
@@ -32,12 +35,26 @@ def test_the_heaviest_term_of_the_heaviest_keys_is_kept(seed):
         rng.integers(0, 8, count) / 4,
         np.arange(count),
     )
-    best = {}
-    for at in sorted(starts, key=lambda at: -weights[at]):
-        best.setdefault(keys[at], at)
-    expected = [best[key] for key in sorted(list(best)[:limit])]
-    made = strongest(Channel.PHRASE, keys, weights, starts, starts + 2, limit)
-    assert made["start"].tolist() == expected
+    owners = rng.integers(0, 3, count)
+    offered = Offered(owners, Channel.PHRASE, keys, weights, starts, starts + 2)
+    for owner, made in enumerate(strongest(offered, [limit] * 3)):
+        best = {}
+        for at in sorted(starts[owners == owner], key=lambda at: -weights[at]):
+            best.setdefault(keys[at], at)
+        assert made["start"].tolist() == [best[key] for key in sorted(list(best)[:limit])]
+
+
+@given(st.text(st.characters(codec="utf-8"), min_size=1, max_size=7))
+@settings(derandomize=True, max_examples=200, deadline=None, database=None)
+def test_a_string_has_one_key_alone_and_as_a_span(text):
+    assert whole_key(text) == span_keys(to_codes(f"名{text}"), np.r_[1], np.r_[1 + len(text)])[0]
+
+
+def test_a_point_is_measured_from_its_own_texts_marks_only():
+    owners, points = np.r_[0, 1, 1, 1, 2], np.r_[5, 0, 6, 30, 0]
+    past = past_nearest(owners, points, np.r_[1, 1], np.r_[4, 20])
+    assert past[1:4].tolist() == [-4, 2, 10]
+    assert min(past[0], past[4]) > 1e9
 
 
 @settings(derandomize=True, max_examples=100, deadline=None, database=None)

@@ -11,6 +11,7 @@ from mingshi.default.views import mention_view, words_of
 from mingshi.networks import runtime
 from mingshi.recognize import network, posts
 from mingshi.recognize.scheme import Alphabet
+from mingshi.text.batch import TextBatch
 from mingshi.text.fold import fold_codes
 from training.encoder import export as encoder_export
 from training.encoder.pairs import View, batch_of
@@ -89,12 +90,15 @@ def test_encoder(train, bert, load_from, monkeypatch):
     assert "held-out entry" in printed
     load_from(output)
     view = mention_view(CODES, [NAME])
-    starts, ends, inputs = words_of(view.codes, False, encoder._tables()["vocabulary"])
+    starts, ends, inputs = words_of(
+        TextBatch([view.codes]), [False], encoder._tables()["vocabulary"]
+    )
     batch = batch_of([View(view.codes, np.vstack([inputs, ends - starts]).astype(np.int32))])
     feed = dict(zip(encoder.INPUTS, inputs[:, None, :, None], strict=True))
     [scores] = runtime.open_network(encoder.FILENAME).run(None, feed)
     assert error(scores, exported[0][0].context(batch)[: len(starts)]) < 0.1
-    assert np.linalg.norm(encoder.encode_view(view, False).meaning[0]) == pytest.approx(1, abs=1e-3)
+    [encoding] = encoder.encode_views([view], [False])
+    assert np.linalg.norm(encoding.meaning[0]) == pytest.approx(1, abs=1e-3)
 
 
 def test_post_tagger(train, load_from, monkeypatch):

@@ -47,7 +47,7 @@ def test_lexicon(train):
 def test_commonness(train):
     table = np.load(train("training.commonness DATA")[0] / "commonness.npz")["table"]
     everywhere, some, nowhere = (
-        table[whole_key(w)[0] % RARITY_SLOTS] for w in ("天气", "水库", "火箭")
+        table[whole_key(w) % RARITY_SLOTS] for w in ("天气", "水库", "火箭")
     )
     assert everywhere > some > nowhere == 0
 

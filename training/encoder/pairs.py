@@ -10,6 +10,7 @@ from sklearn.preprocessing import normalize
 from torch import Tensor
 
 from mingshi.default.views import DILATIONS, words_of
+from mingshi.text.batch import TextBatch
 from mingshi.text.fold import to_codes
 from training.bert import DEVICE
 from training.encoder.identities import Identity
@@ -89,7 +90,7 @@ class Pairs:
     def _views(self, texts: list[str], is_entry: bool) -> list[View]:
         views = []
         for codes in map(to_codes, texts):
-            starts, ends, inputs = words_of(codes, is_entry, self._vocabulary.keys)
+            starts, ends, inputs = words_of(TextBatch([codes]), [is_entry], self._vocabulary.keys)
             views.append(View(codes, np.vstack([inputs, ends - starts]).astype(np.int32)))
         self.views += views
         return views

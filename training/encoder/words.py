@@ -56,7 +56,7 @@ def build(data: Path, bert: str) -> Vocabulary:
     counts = Counter(dict(zip(numbers, table.sum(0) + 2 * table[:50_000].sum(0), strict=True)))
     reserved = corpus.reserved_names(data)
     words = [word for word, _ in counts.most_common() if len(word) < 8 and word not in reserved]
-    by_key = {int(whole_key(word)[0]): word for word in words[:_SIZE]}
+    by_key = {whole_key(word): word for word in words[:_SIZE]}
     words = [by_key[key] for key in sorted(by_key)]
     parts = _by_company(table[:, [numbers[word] for word in words]]), _by_bert(words, bert)
     unit = [part / (np.linalg.norm(part, axis=1, keepdims=True) + 1e-9) for part in parts]

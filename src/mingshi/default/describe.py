@@ -8,7 +8,7 @@ from itertools import groupby, islice, repeat
 
 import numpy as np
 
-from mingshi.batching import batched
+from mingshi.batching import batched, bundled
 from mingshi.default.bearers import Mention, rival_readings
 from mingshi.default.clues import Clues, Rival
 from mingshi.default.features.draft import MENTIONS_MASKED, MENTIONS_READ, Draft
@@ -32,7 +32,7 @@ from mingshi.text.readable import Text
 # Below this probability of being a name, nothing else could change the answer.
 _WORTH_READING = 0.002
 _MENTION_FROM, _PERSON_FROM = 0.5, 0.2
-_AT_ONCE = 64
+_AT_ONCE, _ENTRY_CHARACTERS_AT_ONCE = 64, 20_000
 _KEYWORD_REACH, _SETTING_REACH = 700, 4
 _ENTRY_TAGGED, _ENTRY_SURROUNDINGS, _ENTRY_READ = 400, 1500, 100_000
 
@@ -123,16 +123,34 @@ def _draft(clues: Clues, text: Text, mentions: Sequence[Mention], nearby: list[M
     return draft
 
 
-@lru_cache(maxsize=4096)
 def describe_entry(entry: Entry) -> Clues:
+    return describe_entries([entry])[0]
+
+
+def describe_entries(entries: Iterable[Entry]) -> list[Clues]:
+    slots = [(entry, _slot_of(entry)) for entry in entries]
+    new = ((entry, slot) for entry, slot in slots if not slot)
+    drafted = ((_draft_entry(entry), slot) for entry, slot in new)
+    for batch in bundled(drafted, lambda each: len(each[0].wide.codes), _ENTRY_CHARACTERS_AT_ONCE):
+        extract([draft for draft, _ in batch])
+        for draft, slot in batch:
+            slot.append(draft.clues)
+    return [slot[0] for _, slot in slots]
+
+
+@lru_cache(maxsize=4096)
+def _slot_of(entry: Entry) -> list[Clues]:
+    """Return where an entry's clues are kept, which is empty until they are complete."""
+    return []
+
+
+def _draft_entry(entry: Entry) -> Draft:
     text = Text.of(f"{entry.name},{description_of(entry)[:_ENTRY_READ]}")
-    spelled = re.finditer(re.escape(fold(entry.name)), text.folded)
-    mentions = [found.span() for found in islice(spelled, MENTIONS_MASKED)] or [
-        (0, len(entry.name))
-    ]
-    nearby = list(Passage.read(text.codes, [(0, len(entry.name) + _ENTRY_TAGGED)]).marked())
-    nearby = [entity for entity in nearby if entity.start >= len(entry.name)]
-    clues = Clues({}, record_of(entry), text.folded[len(entry.name) :][:_ENTRY_SURROUNDINGS])
+    name = fold(entry.name)
+    spelled = re.finditer(re.escape(name), text.folded)
+    mentions = [found.span() for found in islice(spelled, MENTIONS_MASKED)] or [(0, len(name))]
+    nearby = list(Passage.read(text.codes, [(0, len(name) + _ENTRY_TAGGED)]).marked())
+    nearby = [entity for entity in nearby if entity.start >= len(name)]
+    clues = Clues({}, record_of(entry), text.folded[len(name) :][:_ENTRY_SURROUNDINGS])
     whole = Excerpt.around(text.codes, [(0, len(text.codes))])
-    extract([Draft(clues, text, mentions, nearby, entry_view(text.codes, mentions), whole, True)])
-    return clues
+    return Draft(clues, text, mentions, nearby, entry_view(text.codes, mentions), whole, True)

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mingshi.default.clues import MEANING, TELLING, Clues
 from mingshi.default.encoder import DIMENSIONS
@@ -38,8 +39,10 @@ class Table:
         rows = np.array([each.vectors[:TELLING] for each in clues], np.float32)
         self.vectors: Floats = rows.reshape(-1, TELLING, DIMENSIONS).transpose(1, 0, 2).copy()
         terms = joined(each.terms for each in clues)
-        self.keys, self.weights = terms["key"].copy(), terms["weight"].astype(np.float32)
-        self.owners = np.repeat(np.arange(len(clues)), [len(each.terms) for each in clues])
+        owners = np.arange(len(clues)).repeat([len(each.terms) for each in clues])
+        order = terms["key"].argsort()
+        self._keys, self._owners = terms["key"][order], owners[order]
+        self._weights = terms["weight"][order].astype(np.float32)
 
     def __len__(self) -> int:
         return len(self.clues)
@@ -50,11 +53,25 @@ class Table:
             self._signals[name] = np.array(values, dtype=np.float32)
         return self._signals[name]
 
+    def keys_shared_with(self, other: "Table") -> NDArray[np.uint32]:
+        """Return, in order, the keys of the terms that two different bearers have."""
+        keys = self._keys
+        found = (
+            keys[1:][keys[1:] == keys[:-1]] if other is self else keys[_among(keys, other._keys)]
+        )
+        return np.concatenate([found[:1], found[1:][found[1:] != found[:-1]]])
+
+    def weights_of(self, keys: NDArray[np.uint32]) -> Floats:
+        """Return each bearer's weight for each of these keys, which are in order."""
+        weights, held = np.zeros((len(keys), len(self)), dtype=np.float32), _among(self._keys, keys)
+        weights[keys.searchsorted(self._keys[held]), self._owners[held]] = self._weights[held]
+        return weights
+
     @cached_property
     def masses(self) -> Floats:
         """The sum of each channel's squared weights."""
-        slots = (self.keys >> CHANNEL_SHIFT).astype(np.int64) * len(self) + self.owners
-        masses = np.bincount(slots, self.weights**2, len(Channel) * len(self))
+        slots = (self._keys >> CHANNEL_SHIFT).astype(np.int64) * len(self) + self._owners
+        masses = np.bincount(slots, self._weights**2, len(Channel) * len(self))
         return masses.astype(np.float32).reshape(len(Channel), len(self))
 
     @cached_property
@@ -88,3 +105,9 @@ class Table:
         likeness = np.partition(self.vectors[MEANING] @ self.probes.crowd.T, -2)[:, :-2]
         crowding: Floats = np.log(np.exp(12 * likeness).mean(1))
         return crowding
+
+
+def _among(keys: NDArray[np.uint32], ordered: NDArray[np.uint32]) -> NDArray[np.bool_]:
+    if not len(ordered):
+        return np.zeros(len(keys), dtype=bool)
+    return np.asarray(ordered.take(ordered.searchsorted(keys), mode="clip") == keys)

@@ -7,13 +7,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mingshi.records import Span
+from mingshi.text.batch import Indexes, TextBatch, past_nearest
 from mingshi.text.excerpt import Excerpt
-from mingshi.text.fold import DOT, Codes, from_codes
+from mingshi.text.fold import DOT, Codes
 from mingshi.text.terms import Keys, commonness, span_keys
-from mingshi.text.words import word_bounds
 from mingshi.text.wraps import WRAP
 
 MASK = "□"
@@ -52,33 +51,37 @@ def masked(excerpt: Excerpt, mentions: Sequence[Span]) -> Excerpt:
 
 
 class Words(NamedTuple):
-    """A view's words. `inputs` has a row each of word ids, places and commonness."""
+    """The words of a batch of views. `inputs` has a row each of word ids, places and commonness."""
 
-    starts: NDArray[np.int64]
-    ends: NDArray[np.int64]
-    inputs: NDArray[np.int64]
+    starts: Indexes
+    ends: Indexes
+    inputs: Indexes
 
 
 def word_ids(keys: Keys, vocabulary: Keys) -> Keys:
     """`vocabulary` holds sorted keys. Ids count from 1, and a word that it lacks is 0."""
-    found = np.minimum(vocabulary.searchsorted(keys), len(vocabulary) - 1)
-    return np.where(vocabulary[found] == keys, found + 1, 0)
+    order, found = keys.argsort(), np.empty_like(keys)
+    found[order] = vocabulary.searchsorted(keys[order])  # In order, they stay in the cache.
+    ids: Keys = (found + 1) * (vocabulary.take(found, mode="clip") == keys)
+    return ids
 
 
-def words_of(codes: Codes, is_entry: bool, vocabulary: Keys) -> Words:
+def words_of(views: TextBatch, are_entries: Sequence[bool], vocabulary: Keys) -> Words:
     """A word that the vocabulary lacks is read as its last character."""
-    starts, ends = word_bounds(from_codes(codes))
-    keys = span_keys(codes, np.array([starts, ends - 1]), np.array([ends, ends]))
-    whole, last = word_ids(keys, vocabulary)
-    place = _places(codes, starts, ends) + is_entry * _PLACES_PER_KIND
-    return Words(starts, ends, np.array([np.where(whole, whole, last), place, commonness(keys[0])]))
+    starts, ends = views.words()
+    keys = span_keys(views.codes, starts, ends)
+    ids = word_ids(keys, vocabulary)
+    lacking = ends[ids == 0]
+    ids[ids == 0] = word_ids(span_keys(views.codes, lacking - 1, lacking), vocabulary)
+    kinds = np.array(are_entries)[views.owners[starts]]
+    places = _places(views, starts, ends) + kinds * _PLACES_PER_KIND
+    return Words(starts, ends, np.array([ids, places, commonness(keys)]))
 
 
-def _places(codes: Codes, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> NDArray[np.int64]:
+def _places(views: TextBatch, starts: Indexes, ends: Indexes) -> Indexes:
     """Number each word by its side of the nearest mask and its distance from it."""
-    masks = np.flatnonzero(codes == ord(MASK))
-    nearest = masks[((masks[:-1] + masks[1:]) // 2).searchsorted(starts)] if len(masks) else -999
-    after = starts > nearest
-    distance = np.where(after, starts - nearest, nearest - ends + 1)
-    numbers: NDArray[np.int64] = 2 * _STEPS.searchsorted(distance, "right") + after
+    masks = np.flatnonzero(views.codes == ord(MASK))
+    past = past_nearest(views.owners[starts], starts, views.owners[masks], masks)
+    distance = np.where(past > 0, past, starts - past - ends + 1)
+    numbers: Indexes = 2 * _STEPS.searchsorted(distance, "right") + (past > 0)
     return numbers

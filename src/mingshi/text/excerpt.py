@@ -27,8 +27,10 @@ class Excerpt(NamedTuple):
             else:
                 merged.append([start, end])
         offsets = np.concatenate([np.arange(start, end + 1) for start, end in merged])[:-1]
-        codes = folded[offsets]
-        codes[offsets.searchsorted([end for _, end in merged[:-1]])] = ord("\n")
+        codes, at = folded.take(offsets), -1
+        for start, end in merged[:-1]:
+            at += end - start + 1
+            codes[at] = ord("\n")
         return Excerpt(codes, offsets)
 
     def only(self, kept: NDArray[np.bool_]) -> "Excerpt":
@@ -46,4 +48,4 @@ class Excerpt(NamedTuple):
         return inside
 
     def original(self, start: int, end: int) -> Span:
-        return int(self.offsets[start]), int(self.offsets[end - 1]) + 1
+        return self.offsets.item(start), self.offsets.item(end - 1) + 1

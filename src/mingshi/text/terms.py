@@ -15,6 +15,8 @@ Keys = NDArray[np.int64]
 RARITY_SLOTS = 4_194_301
 # The table holds twice the base-2 logarithm of the number of articles, out of about 100,000.
 COMMONEST = 34
+# Keys overflow as signed integers of 64 bits do.
+_SIGN = 1 << 63
 
 
 def mix(first: Any, second: Any, middle: Any, last: Any, size: Any) -> Any:
@@ -25,16 +27,18 @@ def mix(first: Any, second: Any, middle: Any, last: Any, size: Any) -> Any:
 def span_keys(codes: Codes, starts: Any, ends: Any) -> Keys:
     """Return a key for each span, from all of its characters."""
     places = [starts, np.minimum(starts + 1, ends - 1), np.maximum(ends - 2, starts), ends - 1]
-    first, second, middle, last = codes[np.array(places)].astype(np.int64)
+    first, second, middle, last = (codes.take(each).astype(np.int64) for each in places)
     keys: Keys = mix(first, second, middle, last, sizes := ends - starts)
     for at in np.flatnonzero(sizes > 4).tolist():
         keys.flat[at] += zlib.crc32(codes[starts.flat[at] + 2 : ends.flat[at] - 2].tobytes())
     return keys
 
 
-def whole_key(folded: str) -> Keys:
-    """Return the string's key, as an array of one."""
-    return span_keys(to_codes(folded), np.array([0]), np.array([len(folded)]))
+def whole_key(folded: str) -> int:
+    """Return the key that `span_keys` gives the string, which is many times slower for one."""
+    first, second, middle, last = map(ord, (folded[0], folded[:2][-1], folded[-2:][0], folded[-1]))
+    inner = zlib.crc32(to_codes(folded[2:-2])) if len(folded) > 4 else 0
+    return int(mix(first, second, middle, last, len(folded)) + inner + _SIGN) % (2 * _SIGN) - _SIGN
 
 
 def gram_keys(codes: Any, size: int) -> Any:
@@ -50,10 +54,11 @@ def commonness_table() -> NDArray[np.uint8]:
     return table
 
 
-def commonness(keys: Keys) -> NDArray[np.uint8]:
+def commonness(keys: Keys | int) -> NDArray[np.uint8]:
     """Return 0 for a string that the news hardly has, and up to `COMMONEST`."""
-    return commonness_table()[keys % RARITY_SLOTS]
+    found: NDArray[np.uint8] = commonness_table()[keys % RARITY_SLOTS]
+    return found
 
 
 def commonness_of(folded: str) -> int:
-    return int(commonness(whole_key(folded))[0])
+    return int(commonness(whole_key(folded)))

@@ -1,5 +1,7 @@
 """Cut folded text into words."""
 
+from itertools import chain
+
 import numpy as np
 import rjieba
 from numpy.typing import NDArray
@@ -7,9 +9,9 @@ from numpy.typing import NDArray
 _REACH = 5
 
 
-def word_bounds(folded: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Return the start and the end of each word."""
-    sizes = np.fromiter(map(len, rjieba.cut(folded)), dtype=np.int64)
+def word_bounds(*folded: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Return the start and the end of each word. Several texts are counted end to end."""
+    sizes = np.fromiter(map(len, chain.from_iterable(map(rjieba.cut, folded))), dtype=np.int64)
     ends = sizes.cumsum()
     return ends - sizes, ends
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mingshi.default.features.draft import MENTIONS_MASKED, Draft
+from mingshi.default.features.draft import Draft
 from mingshi.default.features.kind import Feature, Kind
 from mingshi.default.features.organisations import forms
 from mingshi.default.features.overlap import term_features, trace_terms
@@ -27,8 +27,7 @@ def _extract(draft: Draft) -> None:
 def _works_and_places(draft: Draft) -> Iterator[Found]:
     """The name is blanked, or every 李长春 would have to do with 长春."""
     wide = draft.wide
-    named = wide.within(draft.mentions[:MENTIONS_MASKED])
-    text = from_codes(np.where(named, np.uint32(ord(" ")), wide.codes))
+    text = from_codes(np.where(draft.named, np.uint32(ord(" ")), wide.codes))
     for work in _WORK.finditer(text):
         yield Channel.WORK, work[1], 1.0, *wide.original(*work.span(1))
     counts: dict[str, float] = {}

@@ -2,6 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
 
 from mingshi.default.clues import Clues
 from mingshi.default.terms import Found, Terms
@@ -13,7 +17,7 @@ from mingshi.text.readable import Text
 MENTIONS_READ, MENTIONS_MASKED = 8, 500
 
 
-@dataclass(slots=True)
+@dataclass
 class Draft:
     """One bearer's text, and clues that have only their record and what the recogniser said.
 
@@ -30,6 +34,11 @@ class Draft:
     is_entry: bool = False
     terms: list[Terms] = field(default_factory=list)
     strings: list[Found] = field(default_factory=list)
+
+    @cached_property
+    def named(self) -> NDArray[np.bool_]:
+        """Which characters of `wide` are the name's."""
+        return self.wide.within(self.mentions[:MENTIONS_MASKED])
 
     def signal(self, name: str, value: float) -> None:
         if value:

@@ -1,6 +1,6 @@
 """What a kind of evidence provides: its extraction, its features and their explanation."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from mingshi.default.clues import Clues
@@ -50,7 +50,10 @@ class Credit(NamedTuple):
 
 
 class Kind(NamedTuple):
+    """A kind that works on arrays has `extract_all`, for a batch, in place of `extract`."""
+
     name: str
     compare: Callable[[Pairing], Iterable[Feature]]
     extract: Callable[[Draft], None] | None = None
     explain: Callable[[Credit], Iterable[Weighted]] | None = None
+    extract_all: Callable[[Sequence[Draft]], None] | None = None

@@ -1,11 +1,11 @@
 """What the encoder makes of the words around the name: a vector, and the phrases that identify."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from mingshi.default.clues import MEANING, TELLING
-from mingshi.default.encoder import encode_view
+from mingshi.default.encoder import encode_views
 from mingshi.default.features.draft import Draft
 from mingshi.default.features.kind import Credit, Feature, Kind, Weighted, raises
 from mingshi.default.features.overlap import amounts, term_features, trace_terms
@@ -13,12 +13,14 @@ from mingshi.default.features.pairing import Pairing
 from mingshi.default.terms import Channel
 
 
-def _extract(draft: Draft) -> None:
-    clues, encoding = draft.clues, encode_view(draft.view, draft.is_entry)
-    clues.vectors = np.concatenate([clues.vectors, encoding.meaning[1:]], dtype=np.float16)
-    clues.vectors[MEANING] = encoding.meaning[0]
-    clues.telling_words = [draft.text.quote(*word) for word in encoding.words]
-    draft.terms.append(encoding.phrases)
+def _extract_all(drafts: Sequence[Draft]) -> None:
+    views, are_entries = [each.view for each in drafts], [each.is_entry for each in drafts]
+    for draft, encoding in zip(drafts, encode_views(views, are_entries), strict=True):
+        clues = draft.clues
+        clues.vectors = np.concatenate([clues.vectors, encoding.meaning[1:]], dtype=np.float16)
+        clues.vectors[MEANING] = encoding.meaning[0]
+        clues.telling_words = [draft.text.quote(*word) for word in encoding.words]
+        draft.terms.append(encoding.phrases)
 
 
 def _compare(pairing: Pairing) -> Iterator[Feature]:
@@ -40,4 +42,4 @@ def _explain(credit: Credit) -> Iterator[Weighted]:
         yield start, text, part * scale * (whole > 0)
 
 
-KIND = Kind("meaning", _compare, _extract, _explain)
+KIND = Kind("meaning", _compare, explain=_explain, extract_all=_extract_all)

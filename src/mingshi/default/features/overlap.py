@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from mingshi.default.features.kind import Credit, Feature, Weighted, lowers, raises
 from mingshi.default.features.pairing import Pairing
+from mingshi.default.table import Table
 from mingshi.default.terms import CHANNEL_SHIFT, Channel, Terms
 from mingshi.networks.mlp import Floats
+from mingshi.text.batch import slices
 
 _TERMS_TRACED, _LEAST_TRACED = 12, 0.01
 
@@ -17,21 +18,25 @@ _TERMS_TRACED, _LEAST_TRACED = 12, 0.01
 def _overlaps(pairing: Pairing) -> tuple[Floats, Floats, Floats]:
     """Return how much each channel matches, what share that is, and how much it does not."""
     left, right = pairing.left, pairing.right
-    keys, columns = np.unique(right.keys, return_inverse=True)
-    shared = np.zeros((len(Channel), *pairing.shape), dtype=np.float32)
-    if len(keys):
-        found = keys.searchsorted(left.keys).clip(max=len(keys) - 1)
-        kept = keys[found] == left.keys
-        rows = (left.keys[kept] >> CHANNEL_SHIFT).astype(np.int64) * len(left) + left.owners[kept]
-        by_channel = sparse.csr_array(
-            (left.weights[kept], (rows, found[kept])), (len(Channel) * len(left), len(keys))
-        )
-        by_key = sparse.csr_array((right.weights, (columns, right.owners)), (len(keys), len(right)))
-        shared = (by_channel @ by_key).toarray().reshape(shared.shape)
+    shared = _shared(left, right)
     own, theirs = left.masses[:, :, None], right.masses[:, None]
     lesser = np.minimum(own, theirs)
     unmatched = (lesser > 0) * np.maximum(1 - shared / (lesser + 1e-6), 0) ** 2
     return np.log1p(shared), np.sqrt(shared / (np.sqrt(own * theirs) + 1e-3)), unmatched
+
+
+def _shared(left: Table, right: Table) -> Floats:
+    """Return the sum of the products of equal terms' weights, by channel and pair."""
+    keys = left.keys_shared_with(right)
+    own = left.weights_of(keys)
+    theirs = own if left is right else right.weights_of(keys)
+    shared = np.zeros((len(Channel), len(left), len(right)), dtype=np.float32)
+    for channel, part in enumerate(slices(keys >> CHANNEL_SHIFT, len(Channel))):
+        if part.start < part.stop:
+            shared[channel] = own[part].T @ theirs[part]
+    if left is right:
+        shared[:, *np.diag_indices(len(left))] = left.masses
+    return shared
 
 
 def term_features(

@@ -44,11 +44,16 @@ def by_name(features: Iterable[Feature]) -> Features:
 
 def extract(drafts: Sequence[Draft]) -> None:
     """Each kind runs over all the drafts, so that its weights stay in the processor's cache."""
-    for step in filter(None, (kind.extract for kind in KINDS)):
-        for draft in drafts:
-            step(draft)
-    for draft in drafts:
-        draft.clues.terms = joined([*draft.terms, string_terms(draft.strings)])
+    if not drafts:
+        return
+    for kind in KINDS:
+        if kind.extract_all:
+            kind.extract_all(drafts)
+        elif kind.extract:
+            for draft in drafts:
+                kind.extract(draft)
+    for draft, strings in zip(drafts, string_terms([d.strings for d in drafts]), strict=True):
+        draft.clues.terms = joined([*draft.terms, strings])
         draft.clues.terms_written = written(draft.text.written, draft.clues.terms)
 
 

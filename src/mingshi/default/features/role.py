@@ -4,12 +4,12 @@ Unlike the comparison of posts, they also serve places and things, and count par
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from mingshi.default.clues import TITLES
-from mingshi.default.encoder import topic
+from mingshi.default.encoder import topics
 from mingshi.default.features.draft import MENTIONS_READ, Draft
 from mingshi.default.features.kind import Feature, Kind, raises
 from mingshi.default.features.organisations import forms
@@ -18,10 +18,10 @@ from mingshi.default.features.pairing import Pairing
 from mingshi.default.terms import Channel, Found
 from mingshi.facts.record import ORIGIN
 from mingshi.records import Span
+from mingshi.text.batch import TextBatch, slices
 from mingshi.text.fold import to_codes
 from mingshi.text.places import CITY, NATION, PROVINCE, find_places
 from mingshi.text.terms import span_keys
-from mingshi.text.words import word_bounds
 
 _PART_BEFORE, _PART_AFTER = re.compile(r"([^\W\d]{2})[·-]$"), re.compile(r"[·-]([^\W\d]{2})")
 _PLACES = {NATION: Channel.OWN_NATION, PROVINCE: Channel.OWN_PROVINCE, CITY: Channel.OWN_CITY}
@@ -36,6 +36,17 @@ def other_name_part(text: str, mention: Span) -> re.Match[str] | None:
     """Match the nearest characters of the rest of a foreign name, as in 安东尼·戴维斯."""
     start, end = mention
     return _PART_BEFORE.search(text, max(start - 3, 0), start) or _PART_AFTER.match(text, end)
+
+
+def _extract_all(drafts: Sequence[Draft]) -> None:
+    titles = (" ".join(p.title for p in draft.clues.record.posts if p.title) for draft in drafts)
+    batch = TextBatch(list(map(to_codes, titles)))
+    starts, ends = batch.words()
+    parts = slices(batch.owners[starts], len(drafts))
+    vectors = topics(span_keys(batch.codes, starts, ends), np.ones(len(starts)), parts)
+    for draft, vector in zip(drafts, vectors, strict=True):
+        draft.clues.vectors[TITLES] = vector
+        _extract(draft)
 
 
 def _extract(draft: Draft) -> None:
@@ -56,9 +67,6 @@ def _extract(draft: Draft) -> None:
     for mention in draft.mentions[:MENTIONS_READ]:
         if part := other_name_part(text, mention):
             draft.strings.append((Channel.OWN_FULL_NAME, part[1], 1.0, *part.span(1)))
-    if titles := " ".join(post.title for post in record.posts if post.title):
-        keys = span_keys(to_codes(titles), *word_bounds(titles))
-        draft.clues.vectors[TITLES] = topic(keys, np.ones(len(keys)))
     if record.posts and not draft.is_entry:
         start, end = max((post.span for post in record.posts), key=lambda span: span[1] - span[0])
         draft.clues.role = draft.text.quote(start, min(end, start + _LONGEST_ROLE))
@@ -112,4 +120,4 @@ def _compare(pairing: Pairing) -> Iterator[Feature]:
     yield raises("title meaning match", own @ theirs.T, Channel.OWN_TITLE)
 
 
-KIND = Kind("role", _compare, _extract, trace_terms)
+KIND = Kind("role", _compare, explain=trace_terms, extract_all=_extract_all)

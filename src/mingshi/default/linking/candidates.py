@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from mingshi.default.clues import Clues
-from mingshi.default.describe import describe_entry
+from mingshi.default.describe import describe_entries
 from mingshi.default.linking.collective import Collective
 from mingshi.default.linking.comparison import Comparison
 from mingshi.default.model import Model
@@ -21,7 +21,7 @@ _NO_SPELLING = Spelling(math.inf)
 class Candidates:
     def __init__(self, entries: Sequence[Entry], model: Model) -> None:
         self.entries, self.model = entries, model
-        self.clues = [describe_entry(entry) for entry in entries]
+        self.clues = describe_entries(entries)
         self.table = Table(self.clues, model.probes)
         self.blank = np.array([says_nothing(entry) for entry in entries], dtype=bool)
         self._spellings: dict[tuple[str, ...], list[Spelling]] = {}
