@@ -152,6 +152,17 @@ def test_parting_a_row_from_its_cluster_changes_no_other_row(path):
     assert (decided.label, decided.probability, decided.decided_by) == ("Out_02", 1, "甲")
 
 
+def test_a_row_that_follows_a_parted_one_out_of_a_decided_cluster_is_marked(store):
+    store.add(documents(a="律师林小禾。", b="律师林小禾到庭。", c="律师林小禾出差。"))
+    store.decide("a", NAME, "out", "Out_01")
+    store.decide("c", NAME, "out")
+    assert [(link.label, link.review) for link in store.links()] == [
+        ("Out_01", False),
+        ("Out_02", True),
+        ("Out_02", False),
+    ]
+
+
 def test_putting_a_row_in_a_cluster_decides_no_row_of_that_cluster(path):
     store = Store(path, engine=Doubtful())
     first, _ = store.add(documents(a="律师林小禾。", b="林小禾来了。"), KB)

@@ -67,11 +67,14 @@ def _new_moves(
     undecided: Mapping[Member, _Somebody],
     rows: Rows,
 ) -> list[tuple[int, int, int]]:
-    """Return the rows, with the action, that follow it from a cluster or entry it did not name."""
+    """Return the rows, with the action, that follow it from someone else.
+
+    Rows that shared the decided row's label are expected to follow, unless it was parted from them.
+    """
     actions: dict[_Somebody, int] = {}
     named = defaultdict(set)
     for action, person, cluster, was in db.execute(
-        "SELECT DISTINCT action, person, cluster, was FROM stale"
+        "SELECT DISTINCT action, person, cluster, iif(parted_from, NULL, was) FROM stale"
         " CROSS JOIN decisions ON action >= since CROSS JOIN actions ON actions.key = action"
         " WHERE stale.name_key = ?1 AND decisions.name_key = ?1 AND undone_at IS NULL",
         (key,),
