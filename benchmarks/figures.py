@@ -10,6 +10,7 @@ Figures = dict[str, dict[str, Measures]]
 
 TOLERANCE = 1.0
 _LOWER_IS_BETTER = ("missed", "strays", "added", "marked", "falsely linked", "calibration error")
+_LOWER_IS_BETTER += ("wrong", "labels changed")
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.speed import inputs
 from benchmarks.speed.inputs import SHARED_NAME, Row, write_lines
 from benchmarks.speed.session import Session
-from mingshi.default.linking.cluster import BLOCK
+from mingshi.default.linking.blocks import BLOCK
 from mingshi.recognize.finder import Finder
 from mingshi.scoring import Label, read_labels, score
 

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from mingshi.frames import to_pandas, to_polars
     from mingshi.kb import KnowledgeBase
     from mingshi.linker import Linker
+    from mingshi.people.finding import find_people
+    from mingshi.people.person import Person
     from mingshi.recognize.tagger import tag
     from mingshi.store import Store
     from mingshi.tagging import tag_documents
@@ -18,7 +20,9 @@ if TYPE_CHECKING:
 _LATE = {
     "KnowledgeBase": "kb",
     "Linker": "linker",
+    "Person": "people.person",
     "Store": "store",
+    "find_people": "people.finding",
     "tag": "recognize.tagger",
     "tag_documents": "tagging",
     "to_pandas": "frames",
@@ -34,7 +38,9 @@ __all__ = [
     "Linker",
     "MingshiError",
     "MingshiWarning",
+    "Person",
     "Store",
+    "find_people",
     "tag",
     "tag_documents",
     "to_pandas",

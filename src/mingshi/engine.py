@@ -17,13 +17,15 @@ _SENTENCE_END = re.compile(r"[。！？!?\n]")
 class Sighting:
     """Where a document spells a name or its aliases, whether or not it means a name.
 
-    `keys` holds the `name_key` of what each span spells.
+    `keys` holds the `name_key` of what each span spells. With `is_name`, each is already known to
+    be a person's name.
     """
 
     document: Document
     name: str
     spans: tuple[Span, ...]
     keys: tuple[str, ...]
+    is_name: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,8 +3,9 @@
 import copy
 import os
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, count
 from typing import Any
 
 from mingshi.batching import bundled
@@ -12,14 +13,16 @@ from mingshi.engine import Engine, Profile, Sighting
 from mingshi.errors import MingshiError
 from mingshi.facts.columns import bookkeeping, without_bookkeeping
 from mingshi.formats.documents import Reading
-from mingshi.inputs import Documents, as_documents
+from mingshi.inputs import Documents, as_documents, each_document
 from mingshi.kb import KnowledgeBase
 from mingshi.parallel.blas import one_thread
 from mingshi.parallel.pieces import stream
-from mingshi.parallel.workers import Workers
+from mingshi.parallel.workers import Pool, Workers
+from mingshi.people.appearance import Appearance
+from mingshi.people.archive import Archive, Progress, people_of
 from mingshi.records import OTHER, OUT, Decision, Document, Entry, Link
 from mingshi.search import Search
-from mingshi.text.fold import BLANKS, fold, name_key
+from mingshi.text.fold import name_key
 
 Groups = dict[str, list[Profile[Any]]]
 Name = tuple[list[Profile[Any]], list[Entry]]
@@ -30,7 +33,8 @@ _BUNDLE_SIZE = 30
 class Linker:
     """Says of each document and name: this entry, someone unknown, or no name at all.
 
-    With `names`, only those are looked for. With neither `kb` nor `names`, every person is.
+    With `names`, only those are looked for. With neither `kb` nor `names`, every person is;
+    with `discover`, every person is as well as those.
     `model` is a folder that `mingshi train` wrote. `alone` judges each document by itself.
     A lower `threshold` keeps more true hits, and a higher one clears more false ones.
     """
@@ -44,6 +48,7 @@ class Linker:
         model: str | os.PathLike[str] | None = None,
         alone: bool = False,
         threshold: float | None = None,
+        discover: bool = False,
     ) -> None:
         if not isinstance(kb, KnowledgeBase | None):
             raise MingshiError(
@@ -56,20 +61,26 @@ class Linker:
             engine = load_engine(engine, known, model=model, alone=alone, threshold=threshold)
         self.engine = engine
         self._search = Search(self.kb, names)
-        self._everyone = kb is None and not names
+        self.discovers = discover or (kb is None and not names)
+        self.alone = alone
 
     def link(
-        self, documents: Documents, *, jobs: int | Workers = 1, scheduler: str | None = None
+        self,
+        documents: Documents,
+        *,
+        jobs: int | Workers = 1,
+        scheduler: str | None = None,
+        progress: Progress | None = None,
     ) -> list[Link]:
         """Return a row for each document and name, in order of document id and name.
 
         The work is shared between `jobs` processes, or done by the Dask cluster at `scheduler`.
         Neither changes the rows. Workers read the files of `read_documents` themselves.
         """
-        if isinstance(documents, Reading):
-            documents.refuse_shared_ids()
-        else:
-            documents = as_documents(documents)
+        if self.discovers:
+            found = self.appearances(documents, jobs=jobs, scheduler=scheduler, progress=progress)
+            return [each.link for each in found]
+        documents = _distinct(documents)
         if scheduler is not None:
             from mingshi.parallel.cluster import link_on_cluster
 
@@ -78,6 +89,27 @@ class Linker:
             with Workers.of(jobs) as workers:
                 links = self._link_with(workers, documents)
         return sorted(links, key=lambda link: (link.doc, link.name, link.bearer))
+
+    def link_each(self, documents: Documents, **options: Any) -> list[list[Link]]:
+        """As `link`, but return one list of rows for each document given, in the same order."""
+        given = list(each_document(documents))
+        rows: dict[str, list[Link]] = {}
+        for link in self.link(given, **options):
+            rows.setdefault(link.doc, []).append(link)
+        return [list(rows.get(document.id, ())) for document in given]
+
+    def appearances(
+        self,
+        documents: Documents,
+        *,
+        jobs: int | Workers = 1,
+        scheduler: str | None = None,
+        progress: Progress | None = None,
+    ) -> list[Appearance]:
+        """Return everyone's rows, each with its document and what that says of the person."""
+        documents = _distinct(documents)
+        with _pool(jobs, scheduler) as pool:
+            return Archive(self, pool, progress or (lambda *_: None)).appearances(documents)
 
     def _link_with(self, workers: Workers, documents: Iterable[Document]) -> list[Link]:
         groups = self.group(stream(self.without_entries().describe, documents, workers))
@@ -126,7 +158,10 @@ class Linker:
             resolved = self.engine.resolve(profiles, entries, decisions)
         by_id = {entry.id: entry for entry in entries}
         rulings = {(decision.doc, decision.bearer): decision for decision in decisions}
-        numbers: dict[str, int] = {}
+        labels: dict[str, str] = {}
+        # A list that was made from a store has ids such as 沈岚/Out_01.
+        numbered = (f"{OUT}_{number:02d}" for number in count(1))
+        unused = (label for label in numbered if f"{name}/{label}" not in by_id)
         links = []
         for link in resolved:
             if ruling := rulings.get((link.doc, link.bearer)):
@@ -134,7 +169,7 @@ class Linker:
             if link.kind == "entity":
                 said = self._of_entry(by_id.get(link.label) or Entry(link.label, name))
             elif link.kind == "out":
-                label = f"{OUT}_{numbers.setdefault(link.label, len(numbers) + 1):02d}"
+                label = labels.get(link.label) or labels.setdefault(link.label, next(unused))
                 said = {"label": label, "entity": f"{name}/{label}"}
             else:
                 said = {"label": OTHER, "description": ""}
@@ -153,14 +188,11 @@ class Linker:
 
     def sightings(self, document: Document) -> list[Sighting]:
         """Return where the document spells each name that it is asked about."""
-        persons = self._persons(document) if self._everyone and document.about is None else None
-        return self._search.sightings(self.kb, document, persons)
+        return people_of(self, document) if self.discovers else self.listed_sightings(document)
 
-    def _persons(self, document: Document) -> list[str]:
-        entities = self.engine.tag([document.body])[0]
-        names = (_closed_up(entity.text) for entity in entities if entity.type == "PER")
-        # A bare surname, as in 王某 or 李总, does not tell people apart.
-        return sorted({name for name in names if len(name_key(name)) > 1}, reverse=True)
+    def listed_sightings(self, document: Document) -> list[Sighting]:
+        """Return those of the KB's names and the names given, and of nobody discovered."""
+        return self._search.sightings(self.kb, document)
 
 
 def load_engine(
@@ -188,10 +220,19 @@ def load_engine(
     return TemplateEngine(known_names, threshold=threshold)
 
 
-def _closed_up(name: str) -> str:
-    return "".join(
-        char for char, plain in zip(name, fold(name), strict=True) if plain not in BLANKS
-    )
+def _distinct(documents: Documents) -> Iterable[Document]:
+    if not isinstance(documents, Reading):
+        return as_documents(documents)
+    documents.refuse_shared_ids()
+    return documents
+
+
+def _pool(jobs: int | Workers, scheduler: str | None) -> AbstractContextManager[Pool]:
+    if scheduler is None:
+        return Workers.of(jobs)
+    from mingshi.parallel.cluster import cluster_pool
+
+    return cluster_pool(scheduler)
 
 
 def _size(name: Name) -> int:

@@ -6,7 +6,7 @@ from namesakes import DOCUMENTS, KB
 
 from mingshi import Linker
 from mingshi.default import describe
-from mingshi.default.linking.cluster import BLOCK, mixed_blocks
+from mingshi.default.linking.blocks import BLOCK, alike_blocks, mixed_blocks
 from mingshi.default.terms import Channel, Offered, strongest
 from mingshi.text.batch import past_nearest
 from mingshi.text.fold import to_codes
@@ -66,9 +66,29 @@ def test_marking_wraps_moves_nothing_and_replaces_only_blanks(lines):
 
 
 @pytest.mark.parametrize("count", [1, 250, 251, 1234])
-def test_a_large_names_blocks_hold_each_document_once_and_several_fields(count):
-    fields = np.arange(count) % 4
-    vectors = np.eye(4)[fields] + np.random.default_rng(0).normal(0, 0.01, (count, 4))
-    blocks = mixed_blocks(vectors)
-    assert sorted(np.concatenate(blocks)) == list(range(count))
-    assert all(len(block) <= BLOCK and len(set(fields[block])) >= min(count, 3) for block in blocks)
+def test_each_document_of_a_large_name_is_judged_once_in_a_full_block(count):
+    blocks = list(mixed_blocks([f"doc{at}" for at in range(count)]))
+    assert sorted(at for block in blocks for at in block.own) == list(range(count))
+    assert all(len(block.members) == min(count, BLOCK) for block in blocks)
+    assert all(block.own <= set(block.members) for block in blocks)
+
+
+def test_one_more_document_takes_the_place_of_at_most_one_in_anybodys_block():
+    def company(count):
+        blocks = mixed_blocks([f"doc{at}" for at in range(count)])
+        return [(block.own, set(block.members)) for block in blocks]
+
+    before = company(245)
+    for count in range(246, 1100):
+        after = company(count)
+        for own, members in before:
+            assert all(len(members - now) <= 1 for kept, now in after if kept & own)
+        before = after
+
+
+def test_alike_blocks_keep_alike_meanings_together():
+    fields = np.arange(900) % 6
+    vectors = np.eye(16)[fields] + np.random.default_rng(0).normal(0, 1e-5, (900, 16))
+    blocks = list(alike_blocks(vectors, list(range(900)), 0))
+    assert sorted(at for block in blocks for at in block) == list(range(900))
+    assert sum(len(set(fields[block])) for block in blocks) == 6

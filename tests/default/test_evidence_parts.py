@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 
 from mingshi.default.features.organisations import forms
-from mingshi.default.linking.cluster import BLOCK, alike_blocks, clusters
+from mingshi.default.linking.blocks import BLOCK, alike_blocks
+from mingshi.default.linking.cluster import Pairs, clusters
 from mingshi.default.linking.evidence import merged
 from mingshi.default.model import shipped
+from mingshi.facts.record import Record
 from mingshi.networks.choices import Choices
 from mingshi.text.places import find_places
 from mingshi.text.terms import whole_key
@@ -58,7 +60,7 @@ def test_the_gradient_of_the_loss():
 @pytest.mark.parametrize("count", [1, BLOCK, BLOCK + 1, 5 * BLOCK + 7])
 def test_blocks_hold_each_document_once(count):
     vectors = np.random.default_rng(count).normal(size=(count, 8)).astype(np.float32)
-    found = list(alike_blocks(vectors, np.arange(count), BLOCK))
+    found = list(alike_blocks(vectors, list(range(count)), 0))
     assert sorted(np.concatenate(found)) == list(range(count))
     assert max(map(len, found)) <= BLOCK
 
@@ -68,7 +70,9 @@ def test_decided_documents_never_share_a_cluster_against_their_decisions(seed):
     rng = np.random.default_rng(seed)
     logits = rng.normal(scale=4, size=(12, 12))
     keys = {int(at): str(rng.integers(3)) for at in rng.choice(12, 6, replace=False)}
-    groups = clusters(logits + logits.T, keys, np.zeros(logits.shape, dtype=bool))
+    posts = rng.random((12, 12)) < 0.1
+    pairs = Pairs([Record()] * 12, logits + logits.T, np.zeros_like(posts), posts | posts.T)
+    groups = clusters(pairs, keys, bearers=2**seed)
     number = {at: n for n, group in enumerate(groups) for at in group}
     assert all((number[a] == number[b]) == (keys[a] == keys[b]) for a in keys for b in keys)
 

@@ -5,7 +5,7 @@ import pytest
 from namesakes import DOCUMENTS, ENTRIES, KB, LABELS, NAME, TEXTS, labels
 
 from mingshi import Document, Entry, KnowledgeBase, Linker, MingshiWarning
-from mingshi.default.linking import cluster, resolve
+from mingshi.default.linking import blocks, resolve
 from mingshi.default.terms import CHANNEL_SHIFT, Channel
 from mingshi.records import Decision
 
@@ -214,7 +214,7 @@ def test_stored_clues_resolve_as_fresh_ones_do():
 
 
 def test_a_name_larger_than_a_block_keeps_its_clusters_whole(monkeypatch):
-    for module in (cluster, resolve):
+    for module in (blocks, resolve):
         monkeypatch.setattr(module, "BLOCK", 8)
     documents = [
         Document(f"{day}日，{TEXTS[doc]}", f"{doc}/{day}")

@@ -12,6 +12,7 @@ from mingshi.cli.demo import demo
 from mingshi.cli.kb import kb
 from mingshi.cli.link import link
 from mingshi.cli.messages import say
+from mingshi.cli.people import people
 from mingshi.cli.score import score
 from mingshi.cli.serve import serve
 from mingshi.cli.tag import tag
@@ -30,7 +31,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, link, kb, tag, text, score, train, serve):
+for command in (demo, link, people, kb, tag, text, score, train, serve):
     app.command()(command)
 
 

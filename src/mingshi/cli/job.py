@@ -53,6 +53,7 @@ class Job(Reading):
         self._label = ", ".join(docs)
         self._output = output
         self._had_result = False
+        self._stage = ""
         sources = (source.path for part in self.parts for source in part.sources)
         check_not_input(output, sources)
         self._progress = Progress(
@@ -94,10 +95,16 @@ class Job(Reading):
         read = count(self.tally.read, "document")
         self._progress.update(self._task, advance=part.size, description=read)
 
+    def stage(self, name: str, done: int, total: int) -> None:
+        """Show a later stage of the work in place of the one before. A `total` of 0 is unknown."""
+        if name != self._stage:
+            self._progress.remove_task(self._task)
+            self._stage, self._task = name, self._progress.add_task(name, total=total or None)
+        self._progress.update(self._task, completed=done)
+
     def close(self) -> None:
         super().close()
-        self._progress.update(self._task, visible=False)
-        self._progress.add_task("Finishing", total=None)
+        self.stage("Finishing", 0, 0)
         if not self.tally.read:
             first, *others = self.tally.problems or [f"{self._label}: holds no documents"]
             more = f" (and {count(len(others), 'more problem')})" if others else ""

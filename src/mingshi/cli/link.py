@@ -32,6 +32,10 @@ def link(
         list[str] | None,
         typer.Option("--name", metavar="NAME", help="This name only; needs no KB. Repeatable."),
     ] = None,
+    discover: Annotated[
+        bool,
+        typer.Option("--discover", help="Find every other person too, besides the KB's names."),
+    ] = False,
     name_per_folder: options.NamePerFolder = False,
     engine: Annotated[
         str | None, typer.Option(metavar="NAME", help="default, or template: the 2012 system.")
@@ -61,10 +65,7 @@ def link(
         ),
     ] = None,
     jobs: options.Jobs = None,
-    scheduler: Annotated[
-        str | None,
-        typer.Option(metavar="ADDRESS", help="Work on this Dask cluster: tcp://HOST:PORT."),
-    ] = None,
+    scheduler: options.Scheduler = None,
     encoding: options.Encoding = None,
     input_format: options.InputFormat = None,
     columns: options.Columns = None,
@@ -87,6 +88,8 @@ def link(
     check_not_input(output, [kb, store])
     chosen = {"engine": engine, "model": model, "alone": alone, "threshold": threshold}
     given: dict[str, Any] = {option: value for option, value in chosen.items() if value is not None}
+    if discover:
+        given["discover"] = True
     if names:
         given["names"] = [from_system(name) for name in names]
 
@@ -120,7 +123,7 @@ def link(
             listed = kept.kb
         else:
             linker = mingshi.Linker(entries, **given)
-            links = linker.link(documents, jobs=workers, scheduler=scheduler)
+            links = linker.link(documents, jobs=workers, scheduler=scheduler, progress=job.stage)
             listed = linker.kb
             _warn_of_absent(given.get("names", []), listed, links)
     write_links(links, output, format, tally=job.tally, entries_of=listed.candidates)

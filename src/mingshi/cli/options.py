@@ -49,6 +49,10 @@ Jobs = Annotated[
         help="Work in this many processes. Otherwise every core is used, if the input is large.",
     ),
 ]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Work on this Dask cluster: tcp://HOST:PORT."),
+]
 Encoding = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="Overrule the detected encoding: gb18030, big5, utf-16..."),

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
-from mingshi.default.clues import MEANING, Clues
+from mingshi.default.clues import Clues
+from mingshi.default.linking.blocks import mixed_blocks
 from mingshi.default.linking.candidates import Candidates
-from mingshi.default.linking.cluster import mixed_blocks
 from mingshi.default.linking.collective import OTHER, OUT
 from mingshi.default.linking.learning import NOT_LINKED, UNLABELLED, Lesson, choices
 from mingshi.default.linking.verdict import DEFAULT_THRESHOLD, verdict
@@ -100,11 +100,8 @@ def _lessons(
         groups[pair[0]].append(pair)
     for name in sorted({name for name, _ in labels}, key=_shuffled):
         candidates, pairs = Candidates(kb.candidates(name), shipped()), groups[name]
-        vectors = np.array(
-            [by_pair[pair].clues.vectors[MEANING] for pair in pairs], dtype=np.float32
-        )
-        for block in mixed_blocks(vectors):
-            given = [labels.get(pairs[at]) for at in block]
+        for block, own in mixed_blocks([repr(pair) for pair in pairs]):
+            given = [labels.get(pairs[at]) if at in own else None for at in block]
             if any(given):
                 yield _lesson(name, [by_pair[pairs[at]].clues for at in block], given, candidates)
 

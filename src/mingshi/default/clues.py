@@ -16,6 +16,8 @@ from mingshi.text.readable import Quote
 
 # The rows of `Clues.vectors`: unit vectors for the bearer, the text's topic and the titles.
 MEANING, TOPIC, TITLES, TELLING = range(4)
+# The signal of a string that was known to be a name before it was described.
+KNOWN_NAME = "known name"
 
 
 class Rival(NamedTuple):

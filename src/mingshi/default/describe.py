@@ -10,7 +10,7 @@ import numpy as np
 
 from mingshi.batching import batched, bundled
 from mingshi.default.bearers import Mention, rival_readings
-from mingshi.default.clues import Clues, Rival
+from mingshi.default.clues import KNOWN_NAME, Clues, Rival
 from mingshi.default.features.draft import MENTIONS_MASKED, MENTIONS_READ, Draft
 from mingshi.default.features.name import sighted_name_signals
 from mingshi.default.features.registry import extract
@@ -45,7 +45,7 @@ def describe_sightings(sightings: Iterable[Sighting]) -> Iterator[tuple[list[Spa
     for batch in batched(_with_texts(sightings), _AT_ONCE):
         wide = [introduced(text.folded, each.spans) for each, text in batch]
         judged = [
-            judge(text.codes, each.spans, read) if each.spans else None
+            _judge(each, text, read) if each.spans else None
             for (each, text), read in zip(batch, wide, strict=True)
         ]
         drafts: list[Draft] = []
@@ -55,6 +55,14 @@ def describe_sightings(sightings: Iterable[Sighting]) -> Iterator[tuple[list[Spa
         ]
         extract(drafts)
         yield from described
+
+
+def _judge(sighting: Sighting, text: Text, wide: Sequence[Span]) -> Judgement:
+    if not sighting.is_name:
+        return judge(text.codes, sighting.spans, wide)
+    uses = np.zeros((len(sighting.spans), len(Use)), dtype=np.float32)
+    uses[:, Use.PERSON] = 1
+    return judge(text.codes, wide, wide)._replace(uses=uses)
 
 
 def _with_texts(sightings: Iterable[Sighting]) -> Iterator[tuple[Sighting, Text]]:
@@ -73,6 +81,8 @@ def _draft_sighting(
     of_name = sighted_name_signals(sighting)
     clues = Clues(_recognition_signals(uses) | of_name)
     clues.spellings = tuple(sorted({sighting.keys[at] for at in chosen}))
+    if sighting.is_name:
+        clues.signals[KNOWN_NAME] = 1
     start, end = sighting.spans[names.argmax()]
     clues.setting = text.quote(start - _SETTING_REACH, end + _SETTING_REACH)
     if names.max() <= _WORTH_READING:

@@ -22,6 +22,7 @@ _FIELDS = {
         邮[箱编件政] 联系方式 联络 微信 qq 账[号户] 卡号 链接 网址 (?<![证件份照一])[案文序编]号$
         证件(?:类型|种类|名称) 有效期 金额 余额 额度 是否 数据
         risk score rating priority updat modif created added listed(?:on|date) listing
+        ^documents$ ^grouping ^possiblysame$ ^listed$
         (?:first|last)(?:seen|change) review source dataset status batch phone mobile ^tel fax email
         url link$ website account amount program sanction ^tags?$ ^idtype expir ^topics?$""",
     ASSOCIATE: """

@@ -17,6 +17,8 @@ from mingshi.names.cells import looks_like_name
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
 _ESCAPED_BREAK = re.compile("_x000([9ADad])_")
 _COVER_ROWS, _COVER_CHARACTERS = 10, 40
+# These stand beside the list of people in a who's who, and hold no entries.
+SIDE_SHEETS = ("People's facts 人物事实", "People's sources 人物出处")
 _SHEET_ROWS = 1_048_575
 _WIDE_COLUMNS = {
     "description": 45,
@@ -26,6 +28,12 @@ _WIDE_COLUMNS = {
     "evidence": 35,
     "title": 35,
     "doc": 20,
+    "id": 18,
+    "aliases": 20,
+    "positions": 45,
+    "associates": 30,
+    "value": 35,
+    "sentence": 80,
 }
 
 
@@ -63,7 +71,7 @@ def _read_workbook(data: bytes, schema: Schema) -> Iterator[Row]:
         raise MingshiError(f"is not a readable workbook ({error})") from error
     visible = calamine.SheetVisibleEnum.Visible
     hidden = {each.name for each in workbook.sheets_metadata if each.visible != visible}
-    sheets = {name: cells for name, cells in sheets.items() if cells}
+    sheets = {name: cells for name, cells in sheets.items() if cells and name not in SIDE_SHEETS}
     # Beside a proper table, a sheet of bare words more likely feeds a drop-down list.
     for bare in (False, True):
         headless = {}

@@ -1,7 +1,8 @@
 """Tables on a terminal."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from rich.console import Console
 from rich.table import Table
@@ -47,6 +48,21 @@ def show_links(links: Sequence[Link]) -> None:
         console.print("✓ names the person who decided a row.", style="dim")
     if len(links) > len(shown):
         console.print(f"{len(links) - len(shown):,} more rows: write them all with -o FILE.")
+
+
+def show_people(rows: Sequence[Mapping[str, Any]], total: int) -> None:
+    table = Table(box=None, pad_edge=False)
+    headers = ("name", "aliases", "documents", "description", "grouping")
+    for header in headers:
+        table.add_column(
+            header, overflow="fold", justify="right" if header == "documents" else "left"
+        )
+    for row in rows:
+        table.add_row(*(Text(printable(str(row[header]))) for header in headers))
+    console = Console()
+    console.print(table)
+    if total > len(rows):
+        console.print(f"{total - len(rows):,} more people: write them all with -o FILE.")
 
 
 def show_tags(tagged: Iterable[tuple[str, Sequence[Entity]]]) -> None:

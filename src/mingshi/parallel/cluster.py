@@ -3,13 +3,14 @@
 import hashlib
 import pickle
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from itertools import chain
 from operator import itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import mingshi
 from mingshi.engine import Profile
@@ -25,6 +26,10 @@ if TYPE_CHECKING:
 _CONNECT_SECONDS = 5
 _NO_WORKER_SECONDS = 60
 _POLL_SECONDS = 1
+_AHEAD = 8
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 # A name's key, the number of a piece, and the name's profiles in that piece.
 _Share = tuple[str, int, list[Profile[Any]]]
@@ -56,6 +61,34 @@ def link_on_cluster(linker: "Linker", documents: Iterable[Document], address: st
         ]
         resolved = client.compute(resolving)
         return list(chain.from_iterable(_results(client, resolved)))
+
+
+class _ClusterPool:
+    """Only a few arguments and results for each thread are on the cluster at a time."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+
+    def map(self, function: Callable[[T], R], arguments: Iterable[T]) -> Iterator[R]:
+        client = self._client
+        shared = client.submit(pickle.loads, pickle.dumps(function), pure=False)
+        ahead = _AHEAD * max(sum(client.nthreads().values()), 1)
+        waiting: deque[Any] = deque()
+        for argument in arguments:
+            waiting.append(client.submit(_call, shared, pickle.dumps(argument), pure=False))
+            if len(waiting) > ahead:
+                yield from map(pickle.loads, _results(client, [waiting.popleft()]))
+        yield from map(pickle.loads, _results(client, waiting))
+
+
+@contextmanager
+def cluster_pool(address: str) -> Iterator[_ClusterPool]:
+    with _connect(address) as client:
+        yield _ClusterPool(client)
+
+
+def _call(function: Callable[[Any], Any], argument: bytes) -> bytes:
+    return pickle.dumps(function(pickle.loads(argument)))
 
 
 def _shuffled(described: Sequence[Any]) -> Any:

@@ -8,7 +8,7 @@ from typing import TypeVar
 from mingshi.batching import bundled
 from mingshi.formats.documents import Reading, Receipt
 from mingshi.formats.parts import Part, is_long_table
-from mingshi.parallel.workers import Workers
+from mingshi.parallel.workers import Pool
 from mingshi.records import Document
 
 R = TypeVar("R")
@@ -32,7 +32,7 @@ def work_through(step: Step[R], piece: Piece) -> tuple[Receipt | None, list[R]]:
     return receipt, [result for batch in read for result in step(batch)]
 
 
-def stream(step: Step[R], documents: Iterable[Document], workers: Workers) -> Iterator[R]:
+def stream(step: Step[R], documents: Iterable[Document], workers: Pool) -> Iterator[R]:
     """Yield what the step makes of the documents, in their order."""
     work = partial(work_through, step)
     for pieces in _stages(documents):

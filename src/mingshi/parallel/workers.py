@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from mingshi.errors import MingshiError
 from mingshi.parallel.process import Worker
@@ -22,6 +22,12 @@ R = TypeVar("R")
 _AHEAD = 8
 # On Windows, Ctrl-C cannot interrupt a wait.
 _WAKE_SECONDS = 0.1
+
+
+class Pool(Protocol):
+    """Processes here, or a cluster."""
+
+    def map(self, function: Callable[[T], R], arguments: Iterable[T]) -> Iterator[R]: ...
 
 
 @dataclass(slots=True)

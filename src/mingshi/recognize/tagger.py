@@ -6,6 +6,7 @@ import numpy as np
 
 from mingshi.recognize import decode, network
 from mingshi.recognize.decode import Marked
+from mingshi.recognize.judge import Passage
 from mingshi.records import Entity, Span
 from mingshi.text.excerpt import Excerpt
 from mingshi.text.fold import CHINESE, fold, to_codes
@@ -22,21 +23,29 @@ def tag(text: str) -> list[Entity]:
     folded = with_wraps_marked(fold(text))
     return [
         Entity(start, end, kind, text[start:end])
-        for piece in _pieces(folded)
-        for start, end, kind in _entities(folded, *piece)
-        # The network knows Latin letters only amid Chinese.
-        if any(map(str.isalpha, text[start:end]))
-        and CHINESE.search(folded, max(start - _CHINESE_WITHIN, 0), end + _CHINESE_WITHIN)
+        for passage in passages(folded)
+        for start, end, kind in entities_in(folded, passage)
     ]
 
 
-def _entities(folded: str, first: int, last: int) -> Iterator[Marked]:
-    piece = Excerpt(to_codes(folded[first:last]), np.arange(first, last))
-    piece = piece.only(piece.codes != ord(WRAP))
-    for start, end, kind in decode.entities(network.read(piece.codes).tags):
-        start, end = piece.original(start, end)
+def passages(folded: str) -> Iterator[Passage]:
+    """Run the network over the whole text, piece by piece."""
+    for first, last in _pieces(folded):
+        piece = Excerpt(to_codes(folded[first:last]), np.arange(first, last))
+        piece = piece.only(piece.codes != ord(WRAP))
+        if len(piece.codes):
+            yield Passage(piece, network.read(piece.codes))
+
+
+def entities_in(folded: str, passage: Passage) -> Iterator[Marked]:
+    for start, end, kind in decode.entities(passage.scores.tags):
+        start, end = passage.excerpt.original(start, end)
         name = folded[start:end]
-        yield Marked(end - len(name.lstrip()), start + len(name.rstrip()), kind)
+        start, end = end - len(name.lstrip()), start + len(name.rstrip())
+        # The network knows Latin letters only amid Chinese.
+        near = max(start - _CHINESE_WITHIN, 0), end + _CHINESE_WITHIN
+        if any(map(str.isalpha, name)) and CHINESE.search(folded, *near):
+            yield Marked(start, end, kind)
 
 
 def _pieces(text: str) -> Iterator[Span]:

@@ -88,7 +88,10 @@ class Clusters:
         cluster = self._stands_for.get(cluster, cluster)
         head = self._joined[cluster][0] if cluster in self._joined else cluster
         if head not in self._entities:
-            query = "SELECT name || '/' || label FROM clusters WHERE key = ?"
+            query = (
+                "SELECT coalesce(entity, name || '/' || label) FROM clusters"
+                " LEFT JOIN found_joins ON cluster = key WHERE key = ?"
+            )
             stored = self._db.execute(query, (head,)).fetchone()
             self._entities[head] = stored[0] if stored else f"{self._name}/{self.labels[head]}"
         return self._entities[head]

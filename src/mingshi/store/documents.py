@@ -12,6 +12,7 @@ from mingshi.facts.dates import read_date
 from mingshi.linker import Linker
 from mingshi.parallel.pieces import stream
 from mingshi.parallel.workers import Workers
+from mingshi.people.identity import ties
 from mingshi.recognize.finder import Finder
 from mingshi.records import Document, Span, content_id
 from mingshi.store.codec import as_spans, dump, dump_record, load_document
@@ -110,7 +111,11 @@ def describe(db: Connection, linker: Linker, keys: set[int], workers: Workers) -
     for doc_id, its_profiles in groupby(profiles, lambda profile: profile.doc):
         (key,) = db.execute("SELECT key FROM documents WHERE id = ?", (doc_id,)).fetchone()
         document = get_document(db, key)
-        for profile in its_profiles:
+        own = list(its_profiles)
+        if linker.discovers:
+            tied = ties(document, {profile.name: profile.mentions for profile in own})
+            db.executemany("INSERT OR IGNORE INTO ties VALUES (?, ?)", tied)
+        for profile in own:
             name = name_key(profile.name)
             spellings = sorted(spelled(document, profile.mentions))
             story, wording, printing = find_story(db, key, document, name, spellings)

@@ -58,7 +58,7 @@ def resolve(db: Connection, state: State, key: str) -> Resolution:
 class _Name:
     def __init__(self, linker: Linker, rows: list[Row]) -> None:
         self._linker = linker
-        self._profiles = {row["doc"]: _load_profile(linker, row) for row in rows}
+        self._profiles = {row["doc"]: load_profile(linker, row) for row in rows}
         self._docs = {row["id"]: row["doc"] for row in rows}
         self.stories: dict[int, int] = {row["doc"]: row["story"] for row in rows}
 
@@ -171,7 +171,7 @@ def _is_regrouped(ruling: Ruling, bearer: int, mentions: Mapping[int, set[Span]]
     return bool(others) and (len(mentions) == 1 or bool(others & mentions.get(bearer, set())))
 
 
-def _load_profile(linker: Linker, row: Row) -> Profile[Any]:
+def load_profile(linker: Linker, row: Row) -> Profile[Any]:
     name, mentions, context, columns, _ = json.loads(row["data"])
     clues = linker.engine.decode(row["clues"])
     return Profile(row["id"], name, as_spans(mentions), context, columns, clues)

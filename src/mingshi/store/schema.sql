@@ -173,6 +173,13 @@ CREATE TABLE joins (
     target INTEGER NOT NULL REFERENCES clusters
 );
 
+-- Names that may be one person's: a stated alias, or a part of a name.
+CREATE TABLE ties (name_key TEXT NOT NULL, other TEXT NOT NULL, PRIMARY KEY (name_key, other)) WITHOUT ROWID;
+CREATE INDEX ties_by_other ON ties (other);
+
+-- Clusters that the documents show to be somebody of another name, and that person's `entity`.
+CREATE TABLE found_joins (cluster INTEGER PRIMARY KEY REFERENCES clusters, entity TEXT NOT NULL);
+
 -- Undecided rows that an action drew away from someone else.
 CREATE TABLE moves (
     name_key TEXT NOT NULL,

@@ -32,9 +32,15 @@ class Settings:
     def everyone(self) -> bool:
         return not self.whole_kb and not self.names
 
+    @property
+    def discovers(self) -> bool:
+        return self.everyone or bool(self.options.get("discover"))
+
     def widened(self, db: Connection, has_kb: bool, names: list[str]) -> "Settings":
         """Add a run's names or KB to the search. No run takes stored rows away by its options."""
         found = [name for (name,) in db.execute("SELECT name FROM names")] if self.everyone else []
+        if has_kb and self.options.get("discover"):
+            found = []
         if found and not has_kb:
             return self
         return replace(

@@ -78,9 +78,7 @@ class State:
             options["engine"] = self.engine
         if self.settings.everyone:
             # Entries made from clusters must not narrow the search to their own names.
-            linker = Linker(**options)
-            linker.kb = self.kb
-            return linker
+            options["discover"] = True
         if names and self.settings.whole_kb:
             names = [*names, *self.kb.spellings().values()]
         return Linker(self.kb, names=names, **options)

@@ -17,6 +17,8 @@ from mingshi.inputs import as_documents
 from mingshi.kb import KnowledgeBase
 from mingshi.linker import Linker
 from mingshi.parallel.workers import Workers
+from mingshi.people.person import Person
+from mingshi.people.whos_who import whos_who
 from mingshi.records import Document, Kind, Link
 from mingshi.store import actions, outbox, record, results
 from mingshi.store.actions import Actions, Author
@@ -24,6 +26,7 @@ from mingshi.store.codec import load_document, load_link
 from mingshi.store.database import Database, StoreBusy
 from mingshi.store.documents import names_in, put_documents
 from mingshi.store.entries import replace_entries
+from mingshi.store.people import appearances, join_tied_names
 from mingshi.store.pinning import pin_action
 from mingshi.store.refusals import Refusal
 from mingshi.store.resolution import Resolution, resolve
@@ -97,8 +100,9 @@ class Store:
             intake, new = put_documents(db, as_documents(documents)), self._state(db)
             update(db, old, new, intake.fresh, jobs)
             mark_stale(db, names_in(db, intake.renamed))
-            for key in stale_names(db):
+            for key in (stale := stale_names(db)):
                 results.save(db, new, resolve(db, new, key), in_run=True)
+            join_tied_names(db, new, stale)
             outbox.note_documents(db, intake.given | intake.renamed)
             rows, receipt = outbox.unreported(db)
             if acknowledge:
@@ -117,6 +121,13 @@ class Store:
         self.catch_up()
         with self._database.read() as db:
             return _in_order(data for (data,) in db.execute("SELECT data FROM links"))
+
+    def people(self) -> list[Person]:
+        """Return everyone who has a row, listed or not, those in most documents first."""
+        self.upgrade()
+        self.catch_up()
+        with self._database.read() as db:
+            return whos_who([each for each, _ in appearances(db, self._state(db))])
 
     def labelled(self) -> Labelled:
         """Return what people have decided, to train on."""

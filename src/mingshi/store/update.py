@@ -22,6 +22,8 @@ def update(
         names.update(key for (key,) in db.execute("SELECT name_key FROM names"))
         db.execute("DELETE FROM profiles")
         documents.update(key for (key,) in db.execute("SELECT key FROM documents"))
+    elif new.settings.discovers and not old.settings.discovers:
+        documents.update(key for (key,) in db.execute("SELECT key FROM documents"))
     elif revised:
         changes = old.sought().items() ^ new.sought().items()
         documents.update(documents_spelling(db, {key: name for key, (name, _) in changes}))

@@ -1,65 +1,159 @@
-"""Group documents by bearer, and split a large name into blocks that can be compared in full."""
+"""Group documents by bearer: by their likeness, along careers, and then by the name's rarity."""
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mingshi.default.features.posts import same_post
+from mingshi.default.linking.collective import Collective
+from mingshi.facts.record import Record
+from mingshi.facts.summary import lifetime
+from mingshi.facts.units import parse
+from mingshi.names.recurrence import RARE
 from mingshi.networks.mlp import Floats, sigmoid
+from mingshi.text.places import kinship
 
-Indexes = NDArray[np.int64]
+Groups = list[list[int]]
+Marks = NDArray[np.bool_]
 
-BLOCK, _RUNS_PER_BLOCK = 250, 5
-_SAME_FROM = 0.4
+# Documents on a common name need this probability to be joined, and those on a rare name none.
+_SAME_FROM, _COMMON = 0.4, 40
+_WELL_KNOWN_FROM, _MOST_HOMES = 6, 10
+_SAME_POST_FROM = 0.8
+# Two headteachers in two provinces read alike, and are seldom one person. This is in log-odds.
+_ELSEWHERE, _OF_ANOTHER_TIME = 1.0, 4.0
 _NEVER = 1e9
 
 
-def mixed_blocks(vectors: Floats) -> list[Indexes]:
-    """Deal runs of alike documents into blocks, so that each looks like an ordinary name.
+class Pairs(NamedTuple):
+    """Some documents' records and, for each two, the log-odds of one bearer and what facts say."""
 
-    Where all of a block are alike, too many are taken for strangers.
+    records: Sequence[Record]
+    logits: Floats
+    apart: Marks
+    hold_one_post: Marks
+
+    @staticmethod
+    def among(collective: Collective, chosen: Sequence[int]) -> "Pairs":
+        shared = same_post(collective.comparison.document_pairs)[np.ix_(chosen, chosen)]
+        return Pairs(
+            [collective.documents.clues[at].record for at in chosen],
+            collective.pair_among(chosen),
+            collective.kept_apart(chosen),
+            (np.minimum(shared, shared.T) > _SAME_POST_FROM) & (not collective.alone),
+        )
+
+
+def clusters(pairs: Pairs, keys: Mapping[int, str], bearers: float) -> Groups:
+    """Equal `keys` end up together, and different ones never.
+
+    Nor do documents that a fact keeps apart, through any others.
     """
-    indexes = np.arange(len(vectors))
-    if len(indexes) <= BLOCK:
-        return [indexes]
-    runs = list(alike_blocks(vectors, indexes, BLOCK // _RUNS_PER_BLOCK))
-    count = -(-len(runs) // _RUNS_PER_BLOCK)
-    return [np.sort(np.concatenate(runs[first::count])) for first in range(count)]
+    records, logits, kept_apart, holds_one_post = pairs
+    places = list(map(_places_of_work, records))
+    born, seen = np.array([lifetime([record]) for record in records]).T
+    doubts = _ELSEWHERE * (_elsewhere(places) & ~holds_one_post)
+    doubts += _OF_ANOTHER_TIME * ((seen[:, None] < born) | (born[:, None] > seen))
+    chances = sigmoid(logits - doubts).round(4)
 
-
-def alike_blocks(vectors: Floats, indexes: Indexes, size: int) -> Iterator[Indexes]:
-    """Halve the documents along the direction in which their meanings differ most."""
-    if len(indexes) <= size:
-        yield np.sort(indexes)
-        return
-    centred = vectors[indexes] - vectors[indexes].mean(0)
-    direction = centred[(centred**2).sum(1).argmax()]
-    for _ in range(8):
-        direction = centred.T @ (centred @ direction)
-        direction /= np.linalg.norm(direction) + 1e-9
-    # Rounded, so that the last bit of a sum cannot move a document to another block.
-    order = indexes[np.argsort((centred @ direction).round(3), kind="stable")]
-    count = -(-len(order) // size)
-    cut = count // 2 * len(order) // count
-    yield from alike_blocks(vectors, order[:cut], size)
-    yield from alike_blocks(vectors, order[cut:], size)
-
-
-def clusters(logits: Floats, keys: Mapping[int, str], apart: NDArray[np.bool_]) -> list[list[int]]:
-    """Cluster by average link. Equal `keys` end up together, and different ones never.
-
-    Nor do documents that a fact keeps `apart`, through any others.
-    """
-    if len(logits) < 2:
-        return [[at] for at in range(len(logits))]
-    from scipy.cluster.hierarchy import fcluster, linkage
-
-    distances = 1.001 - sigmoid(logits).astype(np.float64).round(4)
-    distances[apart] = _NEVER / 1e3
+    distances = 1.001 - chances.astype(np.float64)
+    distances[kept_apart] = _NEVER / 1e3
     ruled, written = list(keys), np.array(list(keys.values()))
     distances[np.ix_(ruled, ruled)] = _NEVER * (written[:, None] != written)
-    tree = linkage(distances[np.triu_indices(len(logits), 1)], "average")
+    groups = _average_link(distances)
+    if len(groups) == 1:
+        return groups
+    apart = distances > 2
+    groups = _along_careers(groups, holds_one_post, chances, apart, places)
+    return _by_rarity(groups, chances, apart, records, bearers)
+
+
+def _places_of_work(record: Record) -> frozenset[str]:
+    posts = (post for post in record.posts if post.units and not post.implied)
+    return frozenset(code for post in posts for code in parse(post.units).place)
+
+
+def _are_far(own: frozenset[str], theirs: frozenset[str]) -> bool:
+    levels, part = kinship(sorted(own), sorted(theirs)) if own and theirs else (0, False)
+    return part and levels < 2
+
+
+def _elsewhere(places: Sequence[frozenset[str]]) -> Marks:
+    numbers = {each: number for number, each in enumerate(dict.fromkeys(places))}
+    table = np.array([[_are_far(own, theirs) for theirs in numbers] for own in numbers])
+    rows = [numbers[each] for each in places]
+    return table[np.ix_(rows, rows)]
+
+
+def _average_link(distances: NDArray[np.float64]) -> Groups:
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    tree = linkage(distances[np.triu_indices(len(distances), 1)], "average")
     members: dict[int, list[int]] = {}
     for at, number in enumerate(fcluster(tree, 1 - _SAME_FROM, "distance")):
         members.setdefault(number, []).append(at)
     return list(members.values())
+
+
+def _along_careers(
+    groups: Groups,
+    holds_one_post: Marks,
+    chances: Floats,
+    apart: Marks,
+    places: Sequence[frozenset[str]],
+) -> Groups:
+    """Join clusters that share a post. A document with the old and the new one joins both."""
+    home = np.empty(len(chances), dtype=np.int64)
+    for number, group in enumerate(groups):
+        home[group] = number
+    cells = np.argwhere(holds_one_post & (home[:, None] < home)).tolist()
+    refused = set()
+    for first, second in sorted(cells, key=lambda cell: -chances[*cell]):
+        if (pair := (home[first], home[second])) in refused or home[first] == home[second]:
+            continue
+        sides = [np.flatnonzero(home == number).tolist() for number in pair]
+        own, theirs = (frozenset[str]().union(*(places[at] for at in side)) for side in sides)
+        # Every city has a 市教育局.
+        is_vague = not (places[first] and places[second])
+        if apart[np.ix_(*sides)].any() or (is_vague and _are_far(own, theirs)):
+            refused.add(pair)
+        else:
+            home[sides[1]] = home[first]
+    return [np.flatnonzero(home == number).tolist() for number in dict.fromkeys(home.tolist())]
+
+
+def _by_rarity(
+    groups: Groups, chances: Floats, apart: Marks, records: Sequence[Record], bearers: float
+) -> Groups:
+    """Each cluster may join a larger one, so that one odd document splits nobody in two.
+
+    That takes less likeness the rarer the name is. For a cluster with no post of its own it takes
+    less the larger the other is, too: a bare name mostly means its best-known bearer.
+    """
+    kept: Groups = []
+    for group in sorted(groups, key=len, reverse=True):
+        likeness, barred = chances[group].mean(0), np.asarray(apart[group].any(0))
+        born, seen = lifetime([records[at] for at in group])
+        is_bare = not any(records[at].posts for at in group)
+        open_ = (
+            home
+            for home in kept[:_MOST_HOMES]
+            if likeness[home].mean()
+            >= _bar(bearers / max(is_bare * len(home) / _WELL_KNOWN_FROM, 1) ** 2)
+            and not barred[home].any()
+        )
+        for home in sorted(open_, key=lambda each: -likeness[each].sum()):
+            their_birth, they_were_seen = lifetime([records[at] for at in home])
+            if seen >= their_birth and they_were_seen >= born:
+                home += group
+                break
+        else:
+            kept.append(list(group))
+    return list(map(sorted, kept))
+
+
+def _bar(bearers: float) -> float:
+    return _SAME_FROM * min(max(math.log(bearers / RARE) / math.log(_COMMON / RARE), 0), 1)

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mingshi.default.clues import MEANING
+from mingshi.default.clues import KNOWN_NAME, MEANING
 from mingshi.default.features import business, particulars, posts
 from mingshi.default.features.kind import Feature, lowers, raises
 from mingshi.default.features.name import name_features, written_differently
@@ -138,7 +138,8 @@ class Collective:
         documents = self.documents
         judged = np.where(documents.was_read, sigmoid(self._logits("name")), documents.recognised)
         identified = (particulars.decided(self.comparison.entry_pairs) > 0).any(1)
-        return np.where(self.comparison.surely_names | identified, 1, judged)
+        known = self.comparison.surely_names | (documents[KNOWN_NAME] > 0)
+        return np.where(known | identified, 1, judged)
 
     @cached_property
     def _voices(self) -> Floats:

@@ -1,12 +1,11 @@
 """Trace a stage's log-odds back to the words of the document."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
-from mingshi.default.clues import Clues
 from mingshi.default.features.kind import Credit, Weighted
 from mingshi.default.features.pairing import Pairing
 from mingshi.default.features.registry import KINDS, Features
@@ -67,15 +66,3 @@ def merged(found: Iterable[Weighted]) -> tuple[Evidence, ...]:
         for start, text, weight in spans[:_SHOWN]
         if abs(weight) >= _LEAST_WEIGHT and any(map(str.isalnum, text))
     )
-
-
-def portrait(members: Sequence[Clues]) -> str:
-    """Describe a cluster by its commonest roles and its most telling words."""
-    roles = Counter(" ".join(each.role.text.split()) for each in members if each.role)
-    chosen: list[str] = []
-    for role in sorted(roles, key=lambda role: (-roles[role] * len(role), role)):
-        if len(chosen) < 2 and not any(role in other or other in role for other in chosen):
-            chosen.append(role)
-    words = Counter(word for each in members for _, word in each.telling_words if len(word) > 1)
-    others = [word for word, _ in words.most_common(12) if word not in "".join(chosen)]
-    return "；".join(filter(None, [*chosen, "、".join(others[:5])]))

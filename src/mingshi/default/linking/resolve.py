@@ -1,5 +1,6 @@
 """Link and cluster one name's readings, block by block, and write their rows."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -9,23 +10,29 @@ import numpy as np
 
 from mingshi.default.clues import MEANING
 from mingshi.default.features.posts import same_post
+from mingshi.default.linking.blocks import BLOCK, Block, alike_blocks, mixed_blocks
 from mingshi.default.linking.candidates import Candidates
-from mingshi.default.linking.cluster import BLOCK, alike_blocks, clusters, mixed_blocks
+from mingshi.default.linking.cases import cases
+from mingshi.default.linking.cluster import Pairs, clusters
 from mingshi.default.linking.collective import OTHER, OUT, Collective
-from mingshi.default.linking.evidence import merged, portrait
+from mingshi.default.linking.evidence import merged
 from mingshi.default.linking.findings import findings
 from mingshi.default.linking.readings import Reading
 from mingshi.default.linking.reasons import reasons
 from mingshi.default.linking.verdict import verdict
+from mingshi.facts.summary import portrait
+from mingshi.names.placeholders import is_placeholder
+from mingshi.names.recurrence import recurring_bearers
 from mingshi.networks.mlp import Floats, against_out
 from mingshi.records import OTHER as OTHER_LABEL
 from mingshi.records import OUT as OUT_LABEL
 from mingshi.records import Candidate, Decision, Fact, Kind, Link
+from mingshi.text.fold import name_key
 
 T = TypeVar("T")
 _OWN_HIT_FROM, _SAME_POST_FROM = 0.2, 0.9
 _PORTRAYED = 200
-_MERGING_ROUNDS = 6
+_MERGING_ROUNDS = 4
 
 
 class Resolution:
@@ -39,6 +46,7 @@ class Resolution:
     ) -> None:
         self._readings, self._candidates = readings, candidates
         self._threshold, self._alone = threshold, alone
+        self._name = name_key(readings[0].profile.name) if readings else ""
         self._clues = [reading.profile.clues for reading in readings]
         self._vectors = np.array(
             [clues.vectors[MEANING] for clues in self._clues], dtype=np.float32
@@ -59,21 +67,25 @@ class Resolution:
     def links(self) -> list[Link]:
         rows: dict[int, Link] = {}
         groups: list[list[int]] = []
-        for block in mixed_blocks(self._vectors):
-            groups += self._judge(block.tolist(), rows)
-        if len(self._readings) > BLOCK and not self._alone:
+        for block in mixed_blocks([f"{each.doc}\n{bearer}" for each, bearer in self._readings]):
+            groups += self._judge(block, rows)
+        if is_placeholder(self._name) and not self._alone:
+            groups = self._by_case(sorted(chain.from_iterable(groups)))
+        elif len(self._readings) > BLOCK and not self._alone:
             groups = self._merge_across_blocks(groups)
         for group in groups:
             # Decisions' keys are the caller's; a line break keeps these apart from them.
             keys = (self._cluster_keys[at] for at in group if at in self._cluster_keys)
             label = next(keys, f"\n{group[0]}")
-            description = portrait([self._clues[at] for at in sorted(group)[:_PORTRAYED]])
+            records = [self._clues[at].record for at in group[:_PORTRAYED]]
+            description = portrait(records, rows[group[0]].context)
             for at in group:
                 rows[at] = replace(rows[at], label=label, description=description)
         return [rows[at] for at in sorted(rows)]
 
-    def _judge(self, block: list[int], rows: dict[int, Link]) -> list[list[int]]:
-        """Add a block's rows, and return its Out clusters."""
+    def _judge(self, judged_here: Block, rows: dict[int, Link]) -> list[list[int]]:
+        """Add a block's own rows, and return their Out clusters."""
+        block, own = judged_here
         clues = [self._clues[at] for at in block]
         collective = self._candidates.collective(clues, self._alone, _within(self._ruled, block))
         doubted = self._doubted(collective)
@@ -87,6 +99,8 @@ class Resolution:
         )
         found = reasons(collective, outcomes, groups)
         for row, (at, outcome, judged) in enumerate(zip(block, outcomes, verdicts, strict=True)):
+            if at not in own:
+                continue
             profile, bearer = self._readings[at]
             kind: Kind = "entity" if outcome >= 0 else "out" if outcome == OUT else "other"
             spellings = self._candidates.spellings(profile.clues)
@@ -100,7 +114,8 @@ class Resolution:
                 facts=_facts(collective, row, outcome),
                 candidates=tuple(Candidate(self._labels[to], p) for to, p in judged.ranking),
             )
-        return [[block[at] for at in group] for group in groups]
+        kept = ([block[at] for at in group if block[at] in own] for group in groups)
+        return [group for group in kept if group]
 
     def _doubted(self, collective: Collective) -> Floats:
         """Return which rows a person should see, whatever their probabilities."""
@@ -123,25 +138,27 @@ class Resolution:
         if len(chosen) < 2 or (self._alone and not self._cluster_keys):
             return [[at] for at in chosen]
         keys = _within(self._cluster_keys, [block[at] for at in chosen])
-        groups = clusters(collective.pair_among(chosen), keys, collective.kept_apart(chosen))
+        bearers = math.inf if self._alone else recurring_bearers(self._name)
+        groups = clusters(Pairs.among(collective, chosen), keys, bearers)
         return [[chosen[at] for at in group] for group in groups]
 
     def _merge_across_blocks(self, groups: list[list[int]]) -> list[list[int]]:
-        """Cluster the clusters, each by its most typical document, until they settle."""
-        for _ in range(_MERGING_ROUNDS):
-            groups = list(self._join_decided(groups))
-            led = {self._leader(group): group for group in groups}
-            before, groups = len(groups), []
-            for block in alike_blocks(self._vectors, np.array(sorted(led), dtype=np.int64), BLOCK):
-                leaders = block.tolist()
-                collective = self._candidates.collective(
-                    [self._clues[at] for at in leaders], alone=False
-                )
+        """Cluster the clusters, each by its most typical document."""
+        for turn in range(_MERGING_ROUNDS):
+            led = {self._leader(group): group for group in self._join_decided(groups)}
+            groups = []
+            for leaders in alike_blocks(self._vectors, sorted(led), turn):
+                clues = [self._clues[at] for at in leaders]
+                collective = self._candidates.collective(clues, alone=False)
                 for joined in self._cluster(collective, leaders, list(range(len(leaders)))):
-                    groups.append(list(chain(*(led[leaders[at]] for at in joined))))
-            if before <= BLOCK or len(groups) > 0.95 * before:
+                    groups.append(sorted(chain(*(led[leaders[at]] for at in joined))))
+            if len(led) <= BLOCK:
                 break
         return groups
+
+    def _by_case(self, out: list[int]) -> list[list[int]]:
+        found = cases([self._clues[at] for at in out], _within(self._cluster_keys, out))
+        return [[out[at] for at in group] for group in found]
 
     def _join_decided(self, groups: list[list[int]]) -> Iterator[list[int]]:
         by_key: dict[str, list[int]] = {}

@@ -1,0 +1,1 @@
+"""A who's who as one HTML file."""
