@@ -10,7 +10,7 @@ from benchmarks.speed.session import Session
 from mingshi import Entry, KnowledgeBase
 from training import corpus
 
-_PEOPLE, _ARTICLES = 20_000, 5_000
+_PEOPLE, _ARTICLES = 20_000, 2_000
 
 
 def romanised(session: Session) -> None:

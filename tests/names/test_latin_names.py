@@ -41,6 +41,7 @@ SPELLED = [
     ("Hsiao Jui-hsiang", "蕭瑞祥"),
     ("Ch'iu Tzu-ch'ien", "邱子謙"),
     ("Shu-Fen Tsai", "蔡淑芬"),
+    ("Perng Shiuan-pyng", "彭宣平"),
     ("Jhang Jia-Wun", "張家文"),
     ("Cheung Cheuk Wing", "張卓榮"),
     ("Ng Siu-ling", "吳小玲"),

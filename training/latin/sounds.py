@@ -84,9 +84,8 @@ def build() -> dict[str, dict[str, dict[str, str]]]:
 
     def taiwanese(syllable: str) -> set[str]:
         # Tongyong's si is pinyin's xi, but hardly anyone who writes si means that.
-        return systems.wade_giles(syllable) | (
-            systems.tongyong(syllable) - (syllables - {syllable})
-        )
+        others = systems.tongyong(syllable) | systems.romatzyh(syllable)
+        return systems.wade_giles(syllable) | (others - (syllables - {syllable}))
 
     surnames = surname_readings(readings)
     in_cantonese = {name: set(product(*(southern[c] for c in name))) for name in surnames}

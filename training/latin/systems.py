@@ -25,6 +25,11 @@ _WADE_SYLLABLES = _table(
 _WADE_SYLLABLES |= _table(
     "jiu=chiu,chiou,jeou zhe=che,je,jer zheng=cheng,jeng zhen=chen,jen jin=chin,gin"
 )
+_ROMATZYH_INITIALS = _table("zh=j,ch q=ch x=sh z=tz c=ts")
+_ROMATZYH_FINALS = _table(
+    "a=ah e=eh i=ih u=uh ao=au,aur ang=arng en=ern eng=erng in=yn ing=yng ong=ong,orng ua=uah,wa"
+    " iao=iau ian=yan iang=yang iong=yong,iung iu=iou,you uan=wan van=iuan,yuan vn=iun,yun v=iu,yu"
+)
 _TONGYONG_INITIALS = _table("zh=jh q=c x=s")
 _TONGYONG_SYLLABLES = _table("wen=wun weng=wong feng=fong meng=mong peng=pong zi=zih ci=cih si=sih")
 
@@ -53,6 +58,12 @@ def wade_giles(syllable: str) -> set[str]:
     if syllable in _WADE_SYLLABLES:
         return set(_WADE_SYLLABLES[syllable])
     return _combined(_PINYIN, syllable, _WADE_INITIALS, _WADE_FINALS)
+
+
+def romatzyh(syllable: str) -> set[str]:
+    """The commoner tonal spellings of Gwoyeu Romatzyh, which Taiwan's names mix with others."""
+    syllable = re.sub("(?<=[jqx])u", "v", syllable)
+    return _combined(_PINYIN, syllable, _ROMATZYH_INITIALS, _ROMATZYH_FINALS)
 
 
 def tongyong(syllable: str) -> set[str]:

@@ -10,7 +10,7 @@ import orjson
 from mingshi.weights import WEIGHTS
 
 FILENAME = "sounds.json"
-# Taiwanese is Wade-Giles and Tongyong. Only surnames have customary spellings, as Lee or Goh.
+# Taiwanese is Wade-Giles and its rivals there. Only surnames have customary spellings, as Goh.
 PINYIN, TAIWANESE, CANTONESE, CUSTOMARY = "pinyin", "taiwanese", "cantonese", "customary"
 SYSTEMS = (PINYIN, TAIWANESE, CANTONESE)
 _LONGEST_SYLLABLE = 7
