@@ -8,6 +8,7 @@ from python_calamine import CalamineWorkbook
 
 from mingshi import Document, KnowledgeBase, Linker, find_people
 from mingshi.cli import main
+from mingshi.formats import write_links
 from mingshi.people.writing import write_people
 
 ARCHIVE = [
@@ -110,3 +111,38 @@ def test_the_workbook_has_a_row_for_each_person_fact_and_source(people, tmp_path
 
 def test_workers_change_nothing(people):
     assert find_people(ARCHIVE, jobs=2) == people
+
+
+def sheets_of(path):
+    workbook = CalamineWorkbook.from_path(path)
+    return {name: workbook.get_sheet_by_name(name).to_python() for name in workbook.sheet_names}
+
+
+def test_a_run_with_no_list_gets_a_workbook_of_people(people, tmp_path):
+    write_links(rows := Linker().link(ARCHIVE), path := tmp_path / "rows.xlsx")
+    sheets = sheets_of(path)
+    assert list(sheets) == ["People 人物", "Documents 出处", "Review 待复核"]
+    assert {row[0] for row in sheets["People 人物"][1:]} == {person.id for person in people}
+    assert len(sheets["Documents 出处"]) == len(rows) + 1
+
+
+def test_discovered_people_are_not_among_the_cleared(tmp_path):
+    kb = KnowledgeBase.from_records([{"name": "王建军", "text": "心脏外科医生，心外科主任。"}])
+    rows = Linker(kb, discover=True).link(ARCHIVE)
+    write_links(rows, path := tmp_path / "rows.xlsx", entries_of=kb.candidates)
+    sheets = sheets_of(path)
+    listed = [row[1] for name in list(sheets)[:3] for row in sheets[name][1:]]
+    assert listed == ["王建军", "王建军"]
+    assert {row[1] for row in sheets["People 人物"][1:]} == {"亓望岫", "谷闻笛", "郦青崖"}
+
+
+def test_an_editor_has_only_that_role_and_comes_last():
+    texts = [f"青溪日报社第{n}期。（青溪市融媒体中心）【编辑:王建军】" for n in range(12)]
+    vet, editor = find_people([*texts, "兽医亓望岫做了手术。【编辑:王建军】"])
+    assert (editor.description, len(editor.documents), vet.associates) == ("编辑", 13, ())
+
+
+def test_many_documents_with_one_post_stay_one_person_beside_a_namesake():
+    texts = [f"青溪市教育局局长王建军检查了第{n}中学的校舍。" for n in range(20)]
+    official, striker = find_people([*texts, "前锋王建军梅开二度，球队客场取胜。"])
+    assert (len(official.documents), official.grouping, len(striker.documents)) == (20, "sure", 1)

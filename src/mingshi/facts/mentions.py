@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from mingshi.facts.credits import credit
 from mingshi.facts.dates import read_date
 from mingshi.facts.posts import posts_of, with_employers
 from mingshi.facts.prose import mention_claims
@@ -28,12 +29,13 @@ _OPENING, _NEAR_BEFORE, _NEAR_AFTER = 160, 130, 70
 
 def introduced(folded: str, spans: Sequence[Span]) -> list[Span]:
     """Return the spans worth reading closely: the first, and any that may come with a post."""
-    later = (
-        (start, end)
-        for start, end in spans[_ALWAYS_READ:_MOST_READ]
-        if _ENDS_A_POST.match(folded, start - 1) or _POST_FOLLOWS.match(folded, end)
-    )
+    later = (span for span in spans[_ALWAYS_READ:_MOST_READ] if may_have_a_post(folded, span))
     return [*spans[:_ALWAYS_READ], *later]
+
+
+def may_have_a_post(folded: str, mention: Span) -> bool:
+    start, end = mention
+    return bool(_ENDS_A_POST.match(folded, start - 1) or _POST_FOLLOWS.match(folded, end))
 
 
 def mention_record(
@@ -52,6 +54,8 @@ def mention_record(
     day = read_date(date) if date else None
     if brief and not _PARTICULARS_FOLLOW.match(text.folded, end):
         return Record(date=day)
+    if role := credit(text.folded, text.written, mention):
+        return Record(posts=(role,), date=day)
     name = text.folded[start:end]
     others = [
         (first, last)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mingshi.facts.dates import YEAR
 from mingshi.facts.record import ALIVE, BIRTH, FEMALE, SEX, Claim, Days, Post, Record
 
+_FRAGMENT, _WELL_ATTESTED, _SHARE = 3, 10, 0.2
 _POSTS_DESCRIBED, _LONGEST_POST, _LONGEST_CONTEXT = 2, 44, 50
 
 
@@ -36,8 +37,12 @@ def career(records: Sequence[Record]) -> list[Held]:
             by_title.setdefault(title, []).append(units)
             source, post = min(found, key=lambda each: (each[1].implied, each[0]))
             held[units, title] = Held(post, source, [at for at, _ in found])
-    titled = [each for each in held.values() if len(each.post.title) > 1] or held.values()
-    return sorted(titled, key=lambda each: (-len(set(each.records)), not each.post.units))
+    titled = [each for each in held.values() if len(each.post.title) > 1]
+    titled = titled or [each for each in held.values() if len(each.post.text) > _FRAGMENT]
+    titled.sort(key=lambda each: (-len(set(each.records)), not each.post.units))
+    # Where so many agree, a post that only one gives is likelier misread than held.
+    least = 2 if titled and len(titled[0].records) >= _WELL_ATTESTED else 1
+    return [each for each in titled if len(each.records) >= least]
 
 
 def in_words(post: Post) -> str:
@@ -78,11 +83,12 @@ def lifetime(records: Sequence[Record]) -> tuple[float, float]:
 
 def portrait(records: Sequence[Record], context: str) -> str:
     """Describe a person by their usual posts and particulars, or failing those by a sentence."""
-    parts = [in_words(each.post) for each in career(records)[:_POSTS_DESCRIBED]]
+    held = career(records)[:_POSTS_DESCRIBED]
+    parts = [in_words(h.post) for h in held if len(h.records) >= _SHARE * len(held[0].records)]
     if not parts:
         parts = [context if len(context) <= _LONGEST_CONTEXT else f"{context[:_LONGEST_CONTEXT]}…"]
     if sex := stated(records, SEX):
         parts.append("女" if sex[1].value == FEMALE else "男")
     if (birth := stated(records, BIRTH)) and day_in_words(birth[1].value):
         parts.append(birth[1].text)
-    return "；".join(filter(None, parts))
+    return "；".join(part.removesuffix("。") for part in parts if part)

@@ -29,6 +29,7 @@ _WIDE_COLUMNS = {
     "title": 35,
     "doc": 20,
     "id": 18,
+    "entity": 18,
     "aliases": 20,
     "positions": 45,
     "associates": 30,

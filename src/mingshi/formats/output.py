@@ -81,6 +81,9 @@ def write_links(
 
         with replacing(target, tally) as stream:
             stream.write(render_report(list(links), entries_of).encode("utf-8", "backslashreplace"))
+    elif format == "xlsx":
+        with replacing(target, tally) as stream:
+            excel.write(sheets.workbook(links, entries_of), stream)
     else:
         with replacing(target, tally) as stream:
             _write_links(links, stream, format)
@@ -151,8 +154,6 @@ def _write_links(links: Iterable[Link], stream: IO[bytes], format: str) -> None:
     elif format == "parquet":
         rows = [link.to_dict() for link in links]
         parquet.write(rows, _model_row(rows), stream)
-    elif format == "xlsx":
-        excel.write(sheets.workbook(links), stream)
     else:
         headers, rows = sheets.table(links)
         delimited.write(rows, headers, stream, _DELIMITERS[format])

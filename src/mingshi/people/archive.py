@@ -10,17 +10,14 @@ identify  join people across names
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, combinations
+from itertools import chain
 from typing import Any, Protocol
 
 from mingshi.batching import batched, bundled
 from mingshi.default.engine import DefaultEngine
 from mingshi.engine import Engine, Profile, Sighting
-from mingshi.facts.compare import compare, rules_out
-from mingshi.facts.record import ALIVE, Record
-from mingshi.facts.summary import lifetime
+from mingshi.facts.record import Record
 from mingshi.kb import KnowledgeBase
-from mingshi.names.recurrence import is_rare
 from mingshi.parallel.blas import one_thread
 from mingshi.parallel.pieces import stream
 from mingshi.parallel.workers import Pool
@@ -28,6 +25,7 @@ from mingshi.people.appearance import Appearance, said_of
 from mingshi.people.cast import Member, cast
 from mingshi.people.census import Census, Tallies, census_of, marked, usage
 from mingshi.people.identity import identified
+from mingshi.people.shortcuts import delegated, is_one_person
 from mingshi.people.survey import Survey, survey
 from mingshi.records import OTHER, OUT, Candidate, Document, Entry, Link
 from mingshi.text.fold import name_key
@@ -38,7 +36,7 @@ Name = tuple[list[Member], list[Entry]]
 Row = tuple[Link, Record, bool]
 
 _DOCUMENTS_AT_ONCE, _MEMBERS_AT_ONCE = 100, 300
-_SURE_FROM, _MOST_CLAIMS_COMPARED = 0.7, 60
+_SURE_FROM = 0.7
 
 
 class Steps(Protocol):
@@ -101,19 +99,27 @@ class Archive:
 
     def _settled(self, light: Steps, names: dict[str, list[Member]]) -> Iterator[Row]:
         undecided: list[Name] = []
+        followers: dict[tuple[str, str], list[Member]] = {}
         while names:
             key, members = names.popitem()
             entries = self.steps.kb.candidates(key)
-            if not entries and _is_one_person(light, key, members):
+            if not _may_be_spared(light, members, entries):
+                undecided.append((members, entries))
+            elif is_one_person(key, members):
                 yield from _as_one_person(members)
             else:
-                undecided.append((members, entries))
+                asked, following = delegated(key, members)
+                undecided.append((asked, entries))
+                for member, doc in following:
+                    followers.setdefault((key, doc), []).append(member)
         undecided.sort(key=_size)  # The largest go first, so that all processes end together.
         done, total = 0, sum(len(members) for members, _ in undecided)
         bundles = bundled(_emptying(undecided), _size, _MEMBERS_AT_ONCE)
         for rows in self.pool.map(partial(_ask_engine, light), bundles):
             self.progress("Telling namesakes apart", done := done + len(rows), total)
             yield from rows
+            for link, *_ in rows:
+                yield from _following(link, followers.pop((name_key(link.name), link.doc), []))
 
 
 def _first_of_each(surveys: Iterable[Survey]) -> list[Survey]:
@@ -150,24 +156,11 @@ def _cast_all(steps: Steps, census: Census | None, surveys: list[Survey]) -> lis
     return members
 
 
-def _is_one_person(steps: Steps, key: str, members: Sequence[Member]) -> bool:
-    """Whether the answer is plain without comparing topics: one document, or a rare name."""
-    if not isinstance(steps.engine, DefaultEngine):
-        return False
-    if not all(member.sighting.is_name for member in members):
-        return False
-    if not is_rare(key) or steps.alone:
-        employers = {post.units[0] for post in members[0].record.posts if post.units}
-        if len(members) > 1 or (len(employers) > 1 and len(members[0].sighting.spans) > 1):
-            return False
-    born, seen = zip(*(lifetime([member.record]) for member in members), strict=True)
-    if len(members) > 1 and min(seen) < max(born):
-        return False
-    sure = (c for member in members for c in member.record.claims if c.sure and c.field != ALIVE)
-    claims = list({(claim.field, claim.value): Record((claim,)) for claim in sure}.values())
-    if len(claims) > _MOST_CLAIMS_COMPARED:
-        return False
-    return not any(rules_out(compare(*pair)) for pair in combinations(claims, 2))
+def _may_be_spared(steps: Steps, members: Sequence[Member], entries: Sequence[Entry]) -> bool:
+    """Only the default engine's survey has the facts that a shortcut rests on."""
+    is_discovered = not entries and all(member.sighting.is_name for member in members)
+    is_alone = steps.alone and len(members) > 1
+    return is_discovered and not is_alone and isinstance(steps.engine, DefaultEngine)
 
 
 def _as_one_person(members: Sequence[Member]) -> Iterator[Row]:
@@ -182,6 +175,11 @@ def _as_one_person(members: Sequence[Member]) -> Iterator[Row]:
     for sighting, record, _ in members:
         profile = Profile.of(replace(sighting, name=name), sighting.spans, None)
         yield profile.link("out", label, chance, **details), record, True
+
+
+def _following(link: Link, members: Sequence[Member]) -> Iterator[Row]:
+    for own, record, _ in _as_one_person(members) if members else ():
+        yield replace(own, name=link.name, label=link.label, entity=link.entity), record, True
 
 
 def _ask_engine(steps: Steps, names: list[Name]) -> list[Row]:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import rjieba
+
 from mingshi.engine import Sighting
 from mingshi.facts.mentions import bearer_record, introduced, mention_record
 from mingshi.facts.record import Record
@@ -73,7 +75,10 @@ def _missed(
     keys: dict[Span, str] = {}
     found = census.finder.find(survey.document.body)
     for key, (start, end) in sorted(found, key=lambda hit: (-len(hit[0]), hit[1])):
-        if (key in census.sure or key in persons) and not any(named[start:end]):
+        in_a_word = len(key) > 2 and rjieba.has_word(
+            text.folded[start : end + 2].ljust(len(key) + 2)
+        )
+        if (key in census.sure or key in persons) and not in_a_word and not any(named[start:end]):
             named[start:end] = b"\1" * (end - start)
             keys[start, end] = key
     if not keys:

@@ -16,6 +16,7 @@ from mingshi.text.likeness import likeness
 
 ONE_DOCUMENT, DECIDED, LISTED, RARE_NAME = "one document", "reviewed", "listed", "rare name"
 SAME_FACT, SAME_POST, SAME_COMPANY = "same birth or number", "same post", "same associates"
+SAME_TITLE = "same title"
 SAME_CASE, TOPIC, DOUBTFUL = "same case", "topic alone", "row to review"
 _SURE, _LIKELY = (ONE_DOCUMENT, DECIDED, LISTED, RARE_NAME, SAME_FACT, SAME_POST), 0.2
 _RIVALS_COMPARED, _RIVALS_SHOWN, _SOMEWHAT_ALIKE = 12, 3, 0.02
@@ -44,6 +45,7 @@ def _reasons(
     employed = {
         at for each in held if each.post.units and len(set(each.records)) > 1 for at in each.records
     }
+    titled = {at for each in held if len(set(each.records)) > 1 for at in each.records}
     facts = Counter(fact for each in own for fact in _identifying(each))
     met = Counter(entity for doc in docs for entity in company[doc])
     best: dict[str, int] = {}
@@ -59,6 +61,7 @@ def _reasons(
             SAME_POST: at in employed,
             SAME_CASE: is_placeholder(key),
             SAME_COMPANY: sum(met[entity] > 1 for entity in company[link.doc]) > 2,
+            SAME_TITLE: at in titled,
             TOPIC: True,
         }
         rank, reason = next((rank, each) for rank, each in enumerate(holds) if holds[each])

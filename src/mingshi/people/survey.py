@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ import rjieba
 
 from mingshi.default.engine import DefaultEngine
 from mingshi.engine import Engine
-from mingshi.facts.mentions import bearer_record, introduced, mention_record
+from mingshi.facts.mentions import bearer_record, introduced, may_have_a_post, mention_record
 from mingshi.facts.record import Record
 from mingshi.names.placeholders import BY_SURNAME, MASKED
 from mingshi.people.aliases import SPLIT_NAME, aliases_in, surname
@@ -32,6 +32,7 @@ _NO_ONE = re.compile(
     "|.某+(?:公司|企业|集团|银行|医院|大学|学校|小区|单位|平台|品牌|[省市县区镇村地部些个种])"
 )
 _USUAL_SURNAME, _EVERYDAY = 8.0, 14
+_MOST_READ = 32
 _SEVERAL = re.compile("[、,;“”()]")
 
 
@@ -66,16 +67,29 @@ def survey(engine: Engine[Any], document: Document) -> Survey:
             old = tagged.get(key)
             tagged[key] = merged(old, new) if old else new
             if len(key) > 1:
-                worth = introduced(text.folded, tagged[key].spans)
-                records.setdefault(key, []).extend(
-                    mention_record(text, span, persons, document.date, passage, brief=False)
-                    for span in new.spans
-                    if span in worth
-                )
-    for key, read in records.items():
-        if any(record.claims or record.posts for record in read):
-            tagged[key] = tagged[key]._replace(record=bearer_record(text, read))
+                read = _records(text, tagged[key].spans, new.spans, persons, document.date, passage)
+                records.setdefault(key, []).extend(read)
+    for key, own in records.items():
+        if any(record.claims or record.posts for record in own):
+            tagged[key] = tagged[key]._replace(record=bearer_record(text, own))
     return with_aliases(document, text, tagged)
+
+
+def _records(
+    text: Text,
+    spans: Sequence[Span],
+    here: Sequence[Span],
+    persons: list[Marked],
+    date: str,
+    passage: Passage,
+) -> Iterator[Record]:
+    """A name that opens its clause, or stands amid a list, is not searched for a post."""
+    for span in introduced(text.folded, spans[:_MOST_READ]):
+        cued = may_have_a_post(text.folded, span)
+        if span in here and (cued or span == spans[0]):
+            opens = not span[0] or text.folded[span[0] - 1] in "、,。;!?“\n"
+            read = passage if cued or not opens else None
+            yield mention_record(text, span, persons, date, read, brief=False)
 
 
 def _weighed(text: Text, passage: Passage, persons: list[Marked]) -> list[_Mention]:

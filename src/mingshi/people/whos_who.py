@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from mingshi.engine import sentence_around
+from mingshi.facts.credits import ROLES, is_credit
 from mingshi.facts.dates import YEAR, read_date
 from mingshi.facts.record import BIRTH, DEATH, ETHNICITY, FEMALE, ORIGIN, POST, SEX, Claim
 from mingshi.facts.summary import Held, career, day_in_words, in_words, stated
@@ -53,11 +54,15 @@ def whos_who(appearances: Sequence[Appearance]) -> list[Person]:
         )
         for person, rows in own.items()
     ]
-    return sorted(people, key=lambda each: (-len(each.documents), -_mentions(each), each.id))
+    return sorted(people, key=_rank)
 
 
-def _mentions(person: Person) -> int:
-    return sum(len(source.mentions) for source in person.sources)
+def _rank(person: Person) -> tuple[bool, int, int, str]:
+    """An editor may be credited in half of an archive, and is not whom it is about."""
+    posts = person.posts
+    is_credited = bool(posts) and all(fold(post.value) in ROLES for post in posts)
+    mentions = sum(len(source.mentions) for source in person.sources)
+    return is_credited, -len(person.documents), -mentions, person.id
 
 
 def _name(rows: Sequence[Appearance]) -> str:
@@ -104,10 +109,7 @@ def _facts(rows: Sequence[Appearance]) -> Iterator[Statement]:
         if found:
             at, claim = found
             yield _statement(*_worded(claim), rows[at], claim.span)
-    held = career(records)
-    # Among many documents, a post that only one gives is likelier misread than held.
-    least = 2 if len(held) > _MOST_POSTS and len(held[2].records) > 2 else 1
-    posts = [_post(each, rows) for each in held[:_MOST_POSTS] if len(each.records) >= least]
+    posts = [_post(each, rows) for each in career(records)[:_MOST_POSTS]]
     yield from (post for _, post in sorted(posts, key=lambda each: each[0]))
 
 
@@ -148,6 +150,7 @@ def _associates(partition: Partition, casts: dict[str, list[int]]) -> dict[int, 
         mentions = sorted(
             (start, partition.person_of[row])
             for row in rows
+            if not any(map(is_credit, partition.appearances[row].record.posts))
             for start, _ in partition.appearances[row].link.mentions
         )
         pairs = {

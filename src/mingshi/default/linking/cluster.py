@@ -89,6 +89,8 @@ def _elsewhere(places: Sequence[frozenset[str]]) -> Marks:
 
 
 def _average_link(distances: NDArray[np.float64]) -> Groups:
+    if distances[np.triu_indices(len(distances), 1)].max() <= 1 - _SAME_FROM:
+        return [list(range(len(distances)))]
     from scipy.cluster.hierarchy import fcluster, linkage
 
     tree = linkage(distances[np.triu_indices(len(distances), 1)], "average")
