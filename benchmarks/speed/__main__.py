@@ -13,6 +13,9 @@ JOBS = {
     "start": targets.start,
     "dense": targets.dense,
     "screening": targets.screening,
+    "no-list": targets.no_list,
+    "office": features.office,
+    "first-result": targets.first_result,
     "latency": targets.latency,
     "large-kb": targets.large_kb,
     "many-firms": targets.many_firms,
@@ -23,7 +26,7 @@ JOBS = {
     "readers": features.readers,
     "writers": features.writers,
 }
-_PEERS = ("rjieba", "spacy")
+_PEERS = ("released", "rjieba", "spacy")
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -61,6 +61,14 @@ def readers(session: Session) -> None:
             _time(session, sample, f"read a KB, {format}", command, ("read_kb", path), size)
 
 
+def office(session: Session) -> None:
+    rows = list(inputs.feed(session.data, session.scaled(_LARGE)))
+    for format in ("docx", "pdf"):
+        command = ("text", files.write_as(format, rows, session.folder / "read"), "-o", session.out)
+        job = f"read {format}, {len(rows):,} documents"
+        session.report(job, session.command(*command), session.released(*command))
+
+
 def writers(session: Session) -> None:
     """The rows come from a store, so that linking is no part of the time."""
     for sample in _samples(session):

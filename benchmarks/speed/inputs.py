@@ -5,10 +5,12 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import cycle, islice
+from functools import cache
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mingshi.batching import batched
 from mingshi.recognize.finder import Finder
 from mingshi.text.fold import name_key
 from training import corpus, people
@@ -34,9 +36,33 @@ def write_lines(path: Path, rows: Iterable[Row]) -> Path:
 
 
 def feed(data: Path, count: int) -> Iterator[Row]:
-    """Repeat the unseen articles under fresh ids, with no two texts equal."""
-    articles = islice(cycle(corpus.records(data / "unseen/news.jsonl.xz")), count)
-    return ({"id": str(n), "text": f"{row['text']}\n{n}"} for n, row in enumerate(articles))
+    """Yield the first of the 10,000 unseen articles."""
+    return _numbered(row["text"] for row in islice(_unseen(data), count))
+
+
+def long_feed(data: Path, count: int) -> Iterator[Row]:
+    """Yield up to 111,000 distinct articles, unseen and from training, in a fixed shuffle."""
+    return _numbered(_all_articles(data)[:count])
+
+
+@cache
+def _all_articles(data: Path) -> list[str]:
+    texts = list(dict.fromkeys(row["text"] for row in chain(_unseen(data), corpus.news(data))))
+    return random.Random(0).sample(texts, len(texts))
+
+
+def _unseen(data: Path) -> Iterator[Row]:
+    return corpus.records(data / "unseen/news.jsonl.xz")
+
+
+def _numbered(texts: Iterable[str]) -> Iterator[Row]:
+    return ({"id": str(number), "text": text} for number, text in enumerate(texts))
+
+
+def many_spellings(data: Path, people: int, aliases: int) -> Iterator[Row]:
+    """Give each of some made-up people so many other names."""
+    for row, *others in batched(many_entries(data, people * (1 + aliases)), 1 + aliases):
+        yield row | {"aliases": [other["name"] for other in others]}
 
 
 def many_firms(data: Path, count: int) -> Iterator[Row]:

@@ -1,5 +1,6 @@
-"""The wall time of a command, and the peak memory of all its processes together."""
+"""The wall and processor time of a command, and the peak memory of all its processes together."""
 
+import os
 import subprocess
 import time
 from collections.abc import Sequence
@@ -11,21 +12,23 @@ from typing import NamedTuple
 import psutil
 
 _SAMPLE_SECONDS = 0.05
-_ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[2]
 
 
 class Run(NamedTuple):
     seconds: float
     megabytes: float
     output: str
+    cpu_seconds: float
 
 
-def measure(command: Sequence[object]) -> Run:
+def measure(command: Sequence[object], imports: Path | None = None) -> Run:
     """Memory is sampled, and is the sum of resident sizes: shared pages count in each process."""
-    start = time.perf_counter()
+    start, cpu_before = time.perf_counter(), _cpu_of_children()
     process = subprocess.Popen(
         list(map(str, command)),
-        cwd=_ROOT,
+        cwd=ROOT,
+        env=os.environ | ({"PYTHONPATH": str(imports)} if imports else {}),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
@@ -41,7 +44,12 @@ def measure(command: Sequence[object]) -> Run:
     output, errors, end = ended.result()
     if process.returncode:
         raise RuntimeError(f"{process.args} gave status {process.returncode}:\n{errors}")
-    return Run(end - start, peak / 1e6, output)
+    return Run(end - start, peak / 1e6, output, _cpu_of_children() - cpu_before)
+
+
+def _cpu_of_children() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def _resident(pid: int) -> int:

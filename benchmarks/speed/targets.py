@@ -11,6 +11,7 @@ from benchmarks.speed.session import Session
 from mingshi.default.linking.blocks import BLOCK
 from mingshi.recognize.finder import Finder
 from mingshi.scoring import Label, read_labels, score
+from training import corpus
 
 _ARTICLE = 1_000
 
@@ -34,13 +35,32 @@ def dense(session: Session) -> None:
 
 def screening(session: Session) -> None:
     kb, count = session.bench("watchlist").kb_path, session.scaled(100_000)
-    docs = write_lines(session.folder / "feed.jsonl", inputs.feed(session.data, count))
+    docs = write_lines(session.folder / "feed.jsonl", inputs.long_feed(session.data, count))
     peers = session.peers(kb, docs) | {"bare scan": session.call("scan", docs, kb)}
     job = f"screening {count:,} articles"
     session.link(job, kb, docs, peers)
     if address := session.args.scheduler:
         run = session.command("link", docs, "--kb", kb, "-o", session.out, "--scheduler", address)
         session.report(f"{job}, on Dask (the client's memory)", run, peers)
+
+
+def no_list(session: Session) -> None:
+    count = session.scaled(1_000)
+    docs = write_lines(session.folder / "feed.jsonl", inputs.feed(session.data, count))
+    options = (docs, "-o", session.out, *session.jobs)
+    peers = session.released("link", *options)
+    for command in ("link", "people"):
+        run = session.command(command, *options)
+        session.report(f"{command} with no KB, {count:,} articles", run, peers)
+
+
+def first_result(session: Session) -> None:
+    """A register of 20,000 directors, and one article about some of them."""
+    bench = session.bench("executives")
+    docs = write_lines(session.folder / "one.jsonl", islice(corpus.records(bench.docs_path), 1))
+    command = ("link", docs, "--kb", bench.kb_path, "-o", session.out)
+    peers = {"demo": session.command("demo")} | session.released(*command)
+    session.report("executives, to the first result", session.command(*command), peers)
 
 
 def latency(session: Session) -> None:
@@ -117,7 +137,11 @@ def growth(session: Session) -> None:
         return write_lines(session.folder / "book.jsonl", [{"title": "书", "text": "".join(texts)}])
 
     def feed(articles: int) -> Path:
-        return write_lines(session.folder / "feed.jsonl", inputs.feed(session.data, articles))
+        return write_lines(session.folder / "feed.jsonl", inputs.long_feed(session.data, articles))
+
+    def spellings(count: int) -> Path:
+        people = session.scaled(2_000)
+        return write_lines(kb, inputs.many_spellings(session.data, people, count // people))
 
     def entries(count: int) -> Path:
         return write_lines(kb, inputs.many_entries(session.data, count))
@@ -127,6 +151,7 @@ def growth(session: Session) -> None:
         ("documents about one name", 500, lambda n: one_name(n, 20)),
         ("entries of one name", 50, lambda n: one_name(session.scaled(BLOCK), n)),
         ("entries in all", 50_000, lambda n: (feed(1), entries(n))),
+        ("spellings in all", 10_000, lambda n: (feed(session.scaled(500)), spellings(n))),
         ("articles as one document", 100, lambda n: (joined(n), watchlist.kb_path)),
         ("articles as one document, no KB", 100, lambda n: (joined(n),)),
     ):
