@@ -1,14 +1,13 @@
 """The knowledge base: entries, and the spellings that lead to them."""
 
 import copy
-import gc
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from typing import Any
 
 from mingshi.batching import batched
+from mingshi.collector import collecting_seldom
 from mingshi.errors import MingshiError, MingshiWarning
 from mingshi.facts.cells import unreadable_columns
 from mingshi.facts.columns import says_nothing
@@ -17,18 +16,6 @@ from mingshi.records import Entry
 from mingshi.text.fold import name_key, name_keys
 
 _AT_ONCE = 4096
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Searching a million new entries for cycles, again and again, takes a quarter of the time."""
-    was_running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_running:
-            gc.enable()
 
 
 class KnowledgeBase:
@@ -46,7 +33,7 @@ class KnowledgeBase:
         self._spelling: dict[str, str] = {}
         self._alias_of: dict[str, str] = {}
         self._aliases: dict[str, list[str]] = {}
-        with _collector_paused():
+        with collecting_seldom():
             self._index()
         self._warn_of_bare_names()
         for header, cell in unreadable_columns(self.entries).items():
@@ -104,7 +91,7 @@ class KnowledgeBase:
         """Read a file, or a folder of files, in any supported format."""
         from mingshi.formats import read_entries
 
-        with _collector_paused():
+        with collecting_seldom():
             return cls(read_entries(path, **options))
 
     @classmethod
@@ -114,7 +101,7 @@ class KnowledgeBase:
         """Take rows with `name` and optionally `id`, `text`, `aliases`, `type` and more."""
         from mingshi.formats import entries_from_records
 
-        with _collector_paused():
+        with collecting_seldom():
             return cls(entries_from_records(rows, columns=columns))
 
     def without_entries(self) -> "KnowledgeBase":

@@ -9,6 +9,7 @@ from itertools import chain, count
 from typing import Any
 
 from mingshi.batching import bundled
+from mingshi.collector import collecting_seldom
 from mingshi.engine import Engine, Profile, Sighting
 from mingshi.errors import MingshiError
 from mingshi.facts.columns import bookkeeping, without_bookkeeping
@@ -64,6 +65,7 @@ class Linker:
         self.discovers = discover or (kb is None and not names)
         self.alone = alone
 
+    @collecting_seldom()
     def link(
         self,
         documents: Documents,

@@ -1,11 +1,16 @@
+import gc
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from namesakes import DOCUMENTS, KB
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import pdist, squareform
 
 from mingshi import Linker
 from mingshi.default import describe
+from mingshi.default.linking import cluster
 from mingshi.default.linking.blocks import BLOCK, alike_blocks, mixed_blocks
 from mingshi.default.terms import Channel, Offered, strongest
 from mingshi.text.batch import past_nearest
@@ -92,3 +97,18 @@ def test_alike_blocks_keep_alike_meanings_together():
     blocks = list(alike_blocks(vectors, list(range(900)), 0))
     assert sorted(at for block in blocks for at in block) == list(range(900))
     assert sum(len(set(fields[block])) for block in blocks) == 6
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_average_link_agrees_with_scipy(seed):
+    rng = np.random.default_rng(seed)
+    condensed = pdist(rng.random((rng.integers(2, 40), 3)))
+    numbers = fcluster(linkage(condensed, "average"), 1 - cluster._SAME_FROM, "distance")
+    expected = [np.flatnonzero(numbers == each).tolist() for each in set(numbers)]
+    assert cluster._average_link(squareform(condensed)) == sorted(expected)
+
+
+def test_the_collector_is_left_as_it_was():
+    before = gc.get_threshold()
+    Linker(KB).link(DOCUMENTS[:1])
+    assert gc.get_threshold() == before

@@ -18,6 +18,7 @@ from mingshi.cli.serve import serve
 from mingshi.cli.tag import tag
 from mingshi.cli.text import text
 from mingshi.cli.train import train
+from mingshi.collector import collecting_seldom
 from mingshi.errors import MingshiError, MingshiWarning
 from mingshi.parallel.blas import start_no_threads
 
@@ -58,7 +59,7 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # The terminal may not be UTF-8.
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), collecting_seldom():
         # The libraries' own warnings are nothing that a user could act on.
         warnings.simplefilter("ignore")
         warnings.simplefilter("default", MingshiWarning)

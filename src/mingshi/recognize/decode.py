@@ -52,7 +52,8 @@ _EXTRA = re.compile(rb"(\x01{2,})|(\x02{2,})")
 def entities(scores: NDArray[np.float32]) -> Iterator[Marked]:
     """Take each character's best tag, and search for the best valid path only where they clash."""
     tags = scores.argmax(1).astype(np.uint8)
-    clashes = np.flatnonzero(_TRANSITIONS[np.r_[0, tags], np.r_[tags, 0]])
+    path = np.frombuffer(b"\0" + tags.tobytes() + b"\0", dtype=np.uint8)
+    clashes = _TRANSITIONS[path[:-1], path[1:]].nonzero()[0]
     if len(clashes):
         near = np.convolve(tags > 0, np.ones(5), "full")[2:-2] > 0
         for run in _RUN.finditer(near.tobytes()):

@@ -50,7 +50,7 @@ def read(folded: Codes, spans: Sequence[Span] = ()) -> Scores:
     alphabet, dictionary = _tables()
     padded = alphabet.encode(np.concatenate([_EDGE, folded, _EDGE]))
     ids, following = padded[_MARGIN:-_MARGIN], padded[_MARGIN + 1 : 1 - _MARGIN]
-    start, end = np.array(spans or [(0, 1)], dtype=np.int64).T + 1
+    start, end = np.array(spans, dtype=np.int64).reshape(-1, 2).T + 1
     inputs = {
         "ids": ids[None, :, None],
         "bigrams": bigram_buckets(ids, following)[None, :, None],
@@ -59,4 +59,4 @@ def read(folded: Codes, spans: Sequence[Span] = ()) -> Scores:
         "sizes": np.minimum(end - start, LONGEST_SPAN),
     }
     tags, uses, states = open_network(FILENAME).run(None, inputs)
-    return Scores(tags[1:-1, :TAG_COUNT], tags[1:-1, TAG_COUNT:], uses[: len(spans)], states[1:-1])
+    return Scores(tags[1:-1, :TAG_COUNT], tags[1:-1, TAG_COUNT:], uses, states[1:-1])

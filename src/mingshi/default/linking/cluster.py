@@ -89,15 +89,18 @@ def _elsewhere(places: Sequence[frozenset[str]]) -> Marks:
 
 
 def _average_link(distances: NDArray[np.float64]) -> Groups:
-    if distances[np.triu_indices(len(distances), 1)].max() <= 1 - _SAME_FROM:
-        return [list(range(len(distances)))]
-    from scipy.cluster.hierarchy import fcluster, linkage
-
-    tree = linkage(distances[np.triu_indices(len(distances), 1)], "average")
-    members: dict[int, list[int]] = {}
-    for at, number in enumerate(fcluster(tree, 1 - _SAME_FROM, "distance")):
-        members.setdefault(number, []).append(at)
-    return list(members.values())
+    """Join the closest two until none are close. SciPy's takes longer to import than this runs."""
+    between, members = distances.copy(), [[at] for at in range(len(distances))]
+    np.fill_diagonal(between, np.inf)
+    while True:
+        first, second = sorted(divmod(int(between.argmin()), len(between)))
+        if between[first, second] > 1 - _SAME_FROM:
+            return [sorted(group) for group in members if group]
+        own, theirs = len(members[first]), len(members[second])
+        mean = (own * between[first] + theirs * between[second]) / (own + theirs)
+        between[first] = between[:, first] = mean
+        between[second] = between[:, second] = np.inf
+        members[first], members[second] = members[first] + members[second], []
 
 
 def _along_careers(

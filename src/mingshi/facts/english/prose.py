@@ -25,8 +25,9 @@ _DATE = rf"(?:(?:circa|c\.|approx\w*\.?) ?)?{_ONE_DATE}(?: to {_ONE_DATE})?"
 _NAME = r"(?!DOB|POB|Gender|Nationality)[A-Z][\w'’-]*"
 _PLACE = rf"(?-i:{_NAME}(?:,? (?:{_NAME}|province|city|county)){{0,8}})"
 _BORN = r"(?:was )?born"
+# Compiled when first used: that is slow, and most lists have no English.
 _FACTS = [
-    (header, re.compile(pattern, re.IGNORECASE))
+    (header, f"(?i){pattern}")
     for header, pattern in (
         (ORIGIN, rf"\b{_BORN}(?: on| in)?(?: {_DATE})?,? (?:in|at) (?!{_DATE})({_PLACE})"),
         (
@@ -68,13 +69,13 @@ def own_part(clause: str) -> str:
 def stated_facts(clause: str) -> Iterator[tuple[str, str]]:
     """Yield a header and a value, in English, for each fact."""
     for header, pattern in _FACTS:
-        yield from ((header, found[1]) for found in pattern.finditer(clause) if header)
+        yield from ((header, found[1]) for found in re.finditer(pattern, clause) if header)
     if pronoun := _PRONOUN.match(clause):
         yield SEX, "female" if pronoun[1] == "She" else "male"
 
 
 def without_facts(clause: str) -> str:
-    spans = [found.span() for _, pattern in _FACTS for found in pattern.finditer(clause)]
+    spans = [found.span() for _, pattern in _FACTS for found in re.finditer(pattern, clause)]
     for start, end in spans:
         clause = clause[:start] + "," * (end - start) + clause[end:]
     return re.sub(",+", ",", clause)
