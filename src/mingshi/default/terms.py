@@ -87,7 +87,7 @@ def string_terms(found: Sequence[Iterable[Found]]) -> list[Terms]:
     ]
     if not rows:
         return [np.empty(0, dtype=TERM)] * len(found)
-    kinds = (np.int64,) * 3 + (np.float64, np.int64, np.int64)
+    kinds: tuple[Any, ...] = (np.int64,) * 3 + (np.float64, np.int64, np.int64)
     columns = map(np.fromiter, zip(*rows, strict=True), kinds)
     return strongest(Offered(*columns), [None] * len(found))
 

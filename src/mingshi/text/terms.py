@@ -37,7 +37,7 @@ def span_keys(codes: Codes, starts: Any, ends: Any) -> Keys:
 def whole_key(folded: str) -> int:
     """Return the key that `span_keys` gives the string, which is many times slower for one."""
     first, second, middle, last = map(ord, (folded[0], folded[:2][-1], folded[-2:][0], folded[-1]))
-    inner = zlib.crc32(to_codes(folded[2:-2])) if len(folded) > 4 else 0
+    inner = zlib.crc32(to_codes(folded[2:-2]).data) if len(folded) > 4 else 0
     return int(mix(first, second, middle, last, len(folded)) + inner + _SIGN) % (2 * _SIGN) - _SIGN
 
 

@@ -35,7 +35,8 @@ def _shared(left: Table, right: Table) -> Floats:
         if part.start < part.stop:
             shared[channel] = own[part].T @ theirs[part]
     if left is right:
-        shared[:, *np.diag_indices(len(left))] = left.masses
+        each = np.arange(len(left))
+        shared[:, each, each] = left.masses
     return shared
 
 
