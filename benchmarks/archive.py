@@ -19,6 +19,7 @@ from benchmarks.sets import BAKEOFF_SETS, BenchSet
 from mingshi import Document, KnowledgeBase, Link, Linker, MingshiWarning, Person, find_people
 from mingshi.formats import read_documents
 from mingshi.scoring import labels_of, score
+from mingshi.text.fold import name_key
 
 Measures = dict[str, float]
 
@@ -71,7 +72,7 @@ def watchlist(args: argparse.Namespace) -> Measures:
     bench = BenchSet(args.data, "watchlist")
     texts = {document.id: document.body for document in bench.documents}
     entities = {
-        (name, link.doc): link.entity
+        (name_key(name), link.doc): link.entity
         for link in Linker().link(bench.documents)
         for name in {link.name, *(texts[link.doc][start:end] for start, end in link.mentions)}
         if not link.bearer
@@ -79,7 +80,7 @@ def watchlist(args: argparse.Namespace) -> Measures:
     documents = defaultdict(list)
     for (name, doc), label in bench.gold.items():
         if label.kind != "other":
-            documents[name].append((label, entities.get((name, doc))))
+            documents[name].append((label, entities.get((name_key(name), doc))))
     together, apart = [], []
     for rows in documents.values():
         pairs = [(a, b, x is not None and x == y) for (a, x), (b, y) in combinations(rows, 2)]

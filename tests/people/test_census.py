@@ -64,3 +64,9 @@ def test_where_the_tagger_is_lost_only_what_looks_like_a_name_or_recurs_is_one()
         * 40
     )
     assert names(chapter) == [["岑岳", "韩渊"]]
+
+
+def test_a_name_cut_short_is_the_whole_name():
+    marked = survey("寨主[孟玄通]下山迎接。[孟玄]通道：“久闻大名。”")
+    (member,) = cast(census_of([marked]), marked)
+    assert (member.sighting.name, len(member.sighting.spans)) == ("孟玄通", 2)

@@ -177,3 +177,16 @@ def test_each_string_gets_its_own_rows_in_the_order_given():
     chunks = ["记者陆启航报道。", "今天下雨。", "教授沈月华发言。", "记者陆启航报道。"]
     rows = Linker().link_each(iter(chunks))
     assert [[row.name for row in own] for own in rows] == [["陆启航"], [], ["沈月华"], ["陆启航"]]
+
+
+def test_old_prose_gives_names_in_its_own_ways():
+    text = (
+        "郓州有个财主，姓柳，双名承恩，表字泽民，家中颇有田产。那汉说道：“小人姓沈，名铁山，"
+        "江湖上都唤做拦江虎。”柳承恩大喜。沈铁山谢了，自去客房安歇。"
+    )
+    assert_people([text], [(0, "柳承恩"), (0, "泽民")], [(0, "沈铁山"), (0, "拦江虎")])
+
+
+def test_a_given_name_that_ends_like_a_title_is_no_title():
+    rows = Linker().link("村民邵云长和邵景澜是邻居，邵云长家里养了三头牛。")
+    assert [row.name for row in rows] == ["邵云长", "邵景澜"]

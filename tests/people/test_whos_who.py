@@ -102,7 +102,10 @@ def test_the_command_lists_persons_and_gives_the_listed_their_ids(tmp_path, monk
 def test_the_workbook_has_a_row_for_each_person_fact_and_source(people, tmp_path):
     write_people(people, path := tmp_path / "people.xlsx")
     workbook = CalamineWorkbook.from_path(path)
-    counts = [workbook.get_sheet_by_name(name).height - 1 for name in workbook.sheet_names]
+    counts = [
+        workbook.get_sheet_by_name(name, load_merged_cells=False).height - 1
+        for name in workbook.sheet_names
+    ]
     assert counts == [
         len(people),
         *(sum(len(getattr(p, a)) for p in people) for a in ("facts", "sources")),
@@ -115,7 +118,10 @@ def test_workers_change_nothing(people):
 
 def sheets_of(path):
     workbook = CalamineWorkbook.from_path(path)
-    return {name: workbook.get_sheet_by_name(name).to_python() for name in workbook.sheet_names}
+    return {
+        name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()
+        for name in workbook.sheet_names
+    }
 
 
 def test_a_run_with_no_list_gets_a_workbook_of_people(people, tmp_path):

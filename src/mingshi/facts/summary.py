@@ -86,6 +86,7 @@ def portrait(records: Sequence[Record], context: str) -> str:
     held = career(records)[:_POSTS_DESCRIBED]
     parts = [in_words(h.post) for h in held if len(h.records) >= _SHARE * len(held[0].records)]
     if not parts:
+        context = context.lstrip("”’」』")
         parts = [context if len(context) <= _LONGEST_CONTEXT else f"{context[:_LONGEST_CONTEXT]}…"]
     if sex := stated(records, SEX):
         parts.append("女" if sex[1].value == FEMALE else "男")

@@ -15,14 +15,16 @@ SPLIT_NAME = re.compile(
     rf"(?<![百同异改本赐])姓(?!名)((?={SURNAME.pattern})\w\w??),?(?:[单双]?[名讳](?:[唤叫]|一个)?)(\w\w??)(?=[,。;:!”]|字|表字)"
 )
 # These can only be a person's, so they may stand some way from their owner.
-_PERSONAL = re.compile("[以用]?.{0,7}?(?:[笔艺化本真网花]名|曾用名|[绰外诨]号|人称)")
+_PERSONAL = re.compile(
+    "[以用]?.{0,7}?(?:[笔艺化本真网花]名|曾用名|[绰外诨]号)|(?<=[,湖])人称|.{0,4}[都皆][唤呼]"
+)
 _BESIDE = re.compile(
     r"”?(?:先生|女士|同志)?"
     r"(?:[,(:、 ]+(?:[男女]|\w{1,3}族|\w{2,9}人[也氏]?|[^,。;]{0,6}\d[^,。;]{0,14})(?=[,)]))*"
     r"[,(): ]*(?:[他她其曾又也亦后还并现原的]|后来|早年|江湖|圈内)*"
 )
 _AFTER_ANOTHER = re.compile(r"”?[,、 ]*(?:[曾又也亦后还并现原]|后来)*")
-_ONLY_GIVEN = re.compile(r"(?:名(\w\w?)[,:]?|(?:^|[。;,\n“])(\w))$")
+_ONLY_GIVEN = re.compile(r"(?:名(\w\w?)[,:]?|(?:^|[。;,:\n“])(\w))$")
 _RENAMED = re.compile(r",[后又]改(?:字|为|作)?(\w\w)(?=[,。;])")
 _OWNER_FOLLOWS = re.compile(r"”?的[^,。;\n的]{0,6}")
 _RUNS_ON = re.compile(
@@ -33,6 +35,7 @@ _NOT_THEIRS = re.compile(
 )
 _SENTENCE_END = re.compile(r"[。;!?\n]")
 _RUN_ON_CUE = re.compile(r"(?<=\w)表?字(\w\w)(?=[,。;:、)])")
+_CALLED = re.compile(r"(?:江湖上)?人?[都皆][唤呼][他她之]?[做作为]“?(\w{2,4})(?=[”,。])")
 _REACH, _FAMILY_REACH = 60, 120
 
 
@@ -51,13 +54,15 @@ class Alias(NamedTuple):
 
 def aliases_in(written: str, folded: str, names: Mapping[str, Sequence[Span]]) -> list[Alias]:
     """`names` holds the mentions of each person, by key. A name of nobody there is left out."""
-    stated = sorted([*stated_names(written), *_run_on(written, folded)], key=lambda each: each.span)
+    stated = {
+        each.span[0]: each for each in (*_in_old_prose(written, folded), *stated_names(written))
+    }
     if not stated:
         return []
     ends = {end: key for key, spans in names.items() for _, end in spans}
     starts = {start: (key, end) for key, spans in names.items() for start, end in spans}
     found: list[Alias] = []
-    for each in {each.span[0]: each for each in stated}.values():
+    for _, each in sorted(stated.items()):
         span = _trimmed(each, folded, starts)
         name = written[slice(*span)]
         if found and _AFTER_ANOTHER.fullmatch(folded, found[-1].span[1], each.cue):
@@ -66,13 +71,16 @@ def aliases_in(written: str, folded: str, names: Mapping[str, Sequence[Span]]) -
             owner = found[-1].owner
         else:
             owner = _follows(folded, span[1], starts) or _precedes(folded, each, ends, names)
-        if owner and owner != name_key(name) and not ORGANISATION.search(name_key(name)):
+        key = name_key(name)
+        if owner and owner != key and not ORGANISATION.search(key) and not key.endswith("曰"):
             found.append(Alias(owner, name, span, each.kind))
     return found
 
 
-def _run_on(written: str, folded: str) -> Iterator[Stated]:
+def _in_old_prose(written: str, folded: str) -> Iterator[Stated]:
     """Old prose sets no comma before 字, and may go on to a later courtesy name."""
+    for found in _CALLED.finditer(folded) if "唤" in folded or "呼" in folded else ():
+        yield Stated(written[slice(*found.span(1))], found.span(1), "nickname", found.start())
     if "字" not in folded:
         return
     for found in _RUN_ON_CUE.finditer(folded):

@@ -10,7 +10,7 @@ from mingshi.facts.mentions import bearer_record, introduced, mention_record
 from mingshi.facts.record import Record
 from mingshi.people.aliases import given_name, surname
 from mingshi.people.census import Census, covered, is_unfamiliar
-from mingshi.people.short_forms import with_short_forms
+from mingshi.people.short_forms import parts, with_short_forms
 from mingshi.people.survey import Survey, with_aliases
 from mingshi.people.tagged import NO_RECORD, Tagged, merged
 from mingshi.recognize.judge import judge
@@ -36,6 +36,11 @@ def cast(census: Census, survey: Survey, listed: Sequence[Sighting] = ()) -> lis
     """Leave out those who are among the `listed`."""
     document, text = survey.document, Text.of(survey.document.body)
     persons = {key: each for key, each in survey.tagged.items() if census.admits(key, each)}
+    # 晚晴 is a word, but not beside 林晚晴.
+    for part in {part for each in persons.values() for part in parts(each.name)}:
+        if part in survey.tagged:
+            persons[part] = survey.tagged[part]
+    persons = dict(_uncut(text, persons))
     if missed := list(_missed(census, survey, text, persons)):
         for key, each in missed:
             persons[key] = merged(persons[key], each) if key in persons else each
@@ -59,6 +64,18 @@ def cast(census: Census, survey: Survey, listed: Sequence[Sighting] = ()) -> lis
         for key, person in with_short_forms(text.folded, persons, single).items()
         if taken.isdisjoint(persons[key].spans)
     ]
+
+
+def _uncut(text: Text, persons: dict[str, Tagged]) -> Iterator[tuple[str, Tagged]]:
+    """Leave out 孟玄 where the text goes on to 孟玄通, who is there too."""
+    for key, each in sorted(persons.items()):
+        spans = tuple(
+            (a, b)
+            for a, b in each.spans
+            if b == len(text.folded) or text.folded[a : b + 1] not in persons
+        )
+        if spans:
+            yield key, each._replace(spans=spans)
 
 
 def _keys(text: Text, spans: Sequence[Span]) -> tuple[str, ...]:

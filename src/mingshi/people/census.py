@@ -1,7 +1,6 @@
 """The collection as evidence: which of the strings that the tagger marked are people's names."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +12,7 @@ import rjieba
 from mingshi.names.finding.hits import AFTER_A_NAME
 from mingshi.names.placeholders import is_placeholder
 from mingshi.people.aliases import given_name, surname
-from mingshi.people.survey import Survey
+from mingshi.people.survey import STYLE, Survey
 from mingshi.people.tagged import Tagged
 from mingshi.recognize.finder import Finder
 from mingshi.records import Span
@@ -22,13 +21,12 @@ from mingshi.text.lexicon import lexicon
 
 _LIKELY, _PROBABLE, _CONFIDENT, _CERTAIN = 0.5, 0.7, 0.9, 0.98
 # In the news the tagger hesitates over one name in fifteen, and in old prose over one in three.
-_UNFAMILIAR_FROM, _FEW_NAMES = 0.2, 8
+_UNFAMILIAR_FROM, _FEW_NAMES = 0.2, 4
 # The least share of a string's occurrences that are tagged, if it is a name and no word.
 _NEARLY_ALWAYS, _MOSTLY_A_NAME, _SELDOM_A_NAME, _HARDLY_A_NAME = 0.7, 0.4, 0.3, 0.2
 _RECURS = 3
 _RARE_CHARACTER, _USUAL_SURNAME = 10.5, 7.5
 _SHAPE_BAR, _LEAST_TEXT = 1.5, 20_000
-_LADY = re.compile(".(?:夫人|太后|皇后|贵妃|姨[娘妈]|太太)")
 
 
 class Marked(NamedTuple):
@@ -114,7 +112,7 @@ class Tallies:
         for key, tally in self._tallies.items():
             share = tally.tagged / (tally.tagged + self._usage.strings[key])
             if is_placeholder(key) and (tally.trusted or tally.tagged >= _RECURS):
-                listed = not _is_a_word(key)
+                listed = not _is_a_word(key) and (tally.probability >= _PROBABLE or key[0] != "小")
             elif tally.stated or key in self._implied:
                 listed = True
             elif tally.trusted < _LIKELY:
@@ -123,7 +121,7 @@ class Tallies:
                 words.add(key)
                 continue
             else:
-                listed = not self._ends_astray(key, tally)
+                listed = not self._ends_astray(key, tally) and not _is_a_slip(key, tally)
             if listed:
                 names[key] = tally.name
                 attested = tally.stated or tally.probability >= _CONFIDENT
@@ -144,7 +142,10 @@ class Tallies:
         core = self._tallies.get(key[:-1])
         if not core or not tally.beside_its_core or tally.tagged > core.tagged or key.isascii():
             return False
-        return tally.trusted < _CERTAIN or key[-1] in AFTER_A_NAME
+        is_odd = key[-1] in AFTER_A_NAME or (
+            tally.tagged == 1 and key[-1] not in lexicon()["given"]
+        )
+        return tally.trusted < _CERTAIN or is_odd
 
     def _is_vouched_for(self, key: str, tally: _Tally, share: float, characters: int) -> bool:
         """Where the tagger is lost, a name must recur, or be made of what names are made of."""
@@ -153,7 +154,7 @@ class Tallies:
             return False
         if _is_a_word(key) and not (recurs and share > _NEARLY_ALWAYS):
             return False
-        if recurs and _LADY.fullmatch(key):
+        if recurs and STYLE.fullmatch(key, 1):
             return True
         for core in self._cores(key, tally):
             # 沈子瑜 is a surname and a courtesy name, and 今子瑜 a slip.
@@ -230,6 +231,15 @@ def covered(size: int, spans: Iterable[Span]) -> bytearray:
     for start, end in spans:
         mask[start:end] = b"\1" * (end - start)
     return mask
+
+
+def _is_a_slip(key: str, tally: _Tally) -> bool:
+    """One hesitant mark of a string that is made like no name, Chinese or foreign."""
+    if tally.tagged > 1 or tally.trusted >= _CONFIDENT or len(key) > 3 or key.isascii():
+        return False
+    if _has_usual_surname(key):
+        return not all(char in lexicon()["given"] for char in given_name(key))
+    return len(key) == 2 and tally.trusted < 0.8
 
 
 def _has_usual_surname(key: str) -> bool:

@@ -1,5 +1,6 @@
 """How sure it is that a person's documents are about one person, and who else they might be."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -7,6 +8,7 @@ from mingshi.facts.record import BIRTH, IDENTITY
 from mingshi.facts.summary import career
 from mingshi.names.placeholders import is_placeholder
 from mingshi.names.recurrence import is_rare
+from mingshi.people.aliases import given_name, surname
 from mingshi.people.appearance import Appearance, wording_of
 from mingshi.people.partition import Partition
 from mingshi.people.person import Grouping
@@ -19,6 +21,7 @@ SAME_FACT, SAME_POST, SAME_COMPANY = "same birth or number", "same post", "same 
 SAME_TITLE = "same title"
 SAME_CASE, TOPIC, DOUBTFUL = "same case", "topic alone", "row to review"
 _SURE, _LIKELY = (ONE_DOCUMENT, DECIDED, LISTED, RARE_NAME, SAME_FACT, SAME_POST), 0.2
+_ADDRESS, _RECURS = re.compile("[公郎君侯某]|先生|使君|将军|丞相|太守|都督|大人|老爷"), 3
 _RIVALS_COMPARED, _RIVALS_SHOWN, _SOMEWHAT_ALIKE = 12, 3, 0.02
 
 
@@ -104,10 +107,34 @@ def possibly_same(partition: Partition) -> dict[int, list[int]]:
                 is_open = score >= _SOMEWHAT_ALIKE or not _has_employer(partition, person, other)
                 if is_open and not partition.are_apart(rows[person][:50], rows[other][:50]):
                     scores[person][other] = scores[other][person] = score
+    for first, second in _addressed(partition):
+        scores[first][second] = scores[second][first] = 1
     return {
         person: sorted(others, key=lambda other: (-others[other], other))[:_RIVALS_SHOWN]
         for person, others in scores.items()
     }
+
+
+def _addressed(partition: Partition) -> Iterator[tuple[int, int]]:
+    """Pair 沈公 or 沈将军 with the bearer of that surname who is in most of the same documents."""
+    for key, rows in partition.rows_of_name.items():
+        if len(rows) < _RECURS or not _ADDRESS.fullmatch(given_name(key)):
+            continue
+        person = partition.person_of[rows[0]]
+        beside = Counter(
+            other
+            for row in rows
+            for other in {
+                partition.person_of[at]
+                for at in partition.casts[partition.appearances[row].link.doc]
+                if surname(partition.keys[at]) == surname(key)
+                and not _ADDRESS.fullmatch(given_name(partition.keys[at]))
+            }
+        )
+        beside.pop(person, None)
+        for other, count in beside.most_common(1):
+            if 2 * count > len(rows) and len(partition.members[person]) >= _RECURS:
+                yield person, other
 
 
 def _has_employer(partition: Partition, *people: int) -> bool:

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
 from mingshi.facts.summary import portrait
@@ -168,7 +168,8 @@ def _join_aliases(partition: Partition, casts: Casts) -> None:
             if row is not None and partition.keys[row] == key and not partition.unite(owner, row):
                 partition.move([row], owner)
             for cluster in partition.clusters(key) if alias.kind != "name" else ():
-                is_plain = key == alias.with_surname() and is_rare(key)
+                posts = (partition.appearances[at].record.posts for at in cluster)
+                is_plain = key == alias.with_surname() and not any(p.units for p in chain(*posts))
                 if is_plain or any(_stands_with(partition, casts, at, owner) for at in cluster):
                     partition.move(cluster, owner)
 

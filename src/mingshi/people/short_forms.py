@@ -15,7 +15,7 @@ _PART = re.compile(f"[^{re.escape(JOINERS)} ]+")
 _ANYONES = "先生|女士|小姐|老师|同志|师傅|阿姨|大[爷叔妈姐哥]|[总董老氏导队]"
 TITLE = re.compile(
     "(?:副|代)?(?:董事长|总经理|总[裁统理监]|书记|主[席任委]|经理|教授|院士|博士|教练|指导|律师|医[生师]|[委议]员|"
-    r"\w?\w长)"
+    "(?:秘书|理事|执行|检察|[省市县区州镇乡村部厅局处科所院校厂矿行会社队馆站司署组班团营连排旅师军])长)"
 )
 _POLITE = re.compile(_ANYONES)
 # These bring in somebody new, or say that the full name is only that of the writer.

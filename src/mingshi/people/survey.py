@@ -26,6 +26,8 @@ from mingshi.text.lexicon import lexicon
 from mingshi.text.readable import Text
 from mingshi.text.terms import commonness_of
 
+# In a story, a surname with one of these may be all the name that someone has.
+STYLE = re.compile("夫人|太[后公]|皇后|贵妃|姨[娘妈]|姥姥")
 _MASK = re.compile(r"(?<=\w)某+")
 _NO_ONE = re.compile(
     "[于向和任时经同从曾成应包单方]某(?![某甲乙丙丁])"
@@ -157,6 +159,8 @@ def _whole(text: Text, mention: _Mention) -> _Mention:
     start, end = mention.span
     if (masked := MASKED.match(text.folded, start)) and masked.end() >= end:
         end = masked.end()
+    elif end - start == 1 and (style := STYLE.match(text.folded, end)):
+        end = style.end()
     elif end - start > 2 and text.folded[end - 1] == "字":
         end -= 1
     elif end - start > 1 and text.folded[start] == "名":
