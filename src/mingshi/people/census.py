@@ -112,7 +112,9 @@ class Tallies:
         for key, tally in self._tallies.items():
             share = tally.tagged / (tally.tagged + self._usage.strings[key])
             if is_placeholder(key) and (tally.trusted or tally.tagged >= _RECURS):
-                listed = not _is_a_word(key) and (tally.probability >= _PROBABLE or key[0] != "小")
+                listed = not _is_a_word(key) and (
+                    key[0] != "小" or _has_usual_surname(key[1:]) or tally.probability >= _PROBABLE
+                )
             elif tally.stated or key in self._implied:
                 listed = True
             elif tally.trusted < _LIKELY:
