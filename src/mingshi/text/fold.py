@@ -1,5 +1,6 @@
 """Fold script, radicals, width, case and middle dots, one character for one: offsets hold."""
 
+import codecs
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from mingshi.weights import WEIGHTS
 
 Codes = NDArray[np.uint32]
+_CODE = np.dtype("<u4")
 
 DOT = "·"
 _DOTS = "•・‧∙･⋅●․·᛫⸱⸳"
@@ -36,11 +38,12 @@ CHINESE = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 
 
 def to_codes(text: str) -> Codes:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<u4")
+    # Looking the codec up by its name would take longer than encoding a short text.
+    return np.frombuffer(codecs.utf_32_le_encode(text, "surrogatepass")[0], _CODE)
 
 
 def from_codes(codes: Codes) -> str:
-    return codes.tobytes().decode("utf-32-le")
+    return codecs.utf_32_le_decode(codes.tobytes(), None, True)[0]
 
 
 @cache

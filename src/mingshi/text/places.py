@@ -1,8 +1,8 @@
 """Find countries and Chinese divisions, each with the divisions that it lies in."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick, MatchKind
@@ -82,7 +82,8 @@ def narrowest_place(folded: str, whole: bool = False) -> tuple[str, ...]:
     return narrowest
 
 
-def kinship(first: Sequence[str], second: Sequence[str]) -> tuple[int, bool]:
+@lru_cache(maxsize=1 << 14)
+def kinship(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[int, bool]:
     """Return how many levels two places share, and whether they then part, at their closest."""
     shared = (
         (

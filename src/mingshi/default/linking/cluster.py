@@ -77,7 +77,7 @@ def _places_of_work(record: Record) -> frozenset[str]:
 
 
 def _are_far(own: frozenset[str], theirs: frozenset[str]) -> bool:
-    levels, part = kinship(sorted(own), sorted(theirs)) if own and theirs else (0, False)
+    levels, part = kinship(tuple(own), tuple(theirs)) if own and theirs else (0, False)
     return part and levels < 2
 
 
