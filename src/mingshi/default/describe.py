@@ -108,11 +108,12 @@ def _draft_sighting(
 
 def _recognition_signals(uses: Floats) -> dict[str, float]:
     names = name_probability(uses)
-    types, likeliest = uses[:, : Use.PIECE].sum(0), uses[names.argmax()]
+    best, types = names.argmax(), uses[:, : Use.PIECE].sum(0)
+    piece, word = uses[best, Use.PIECE :]
     return {
-        **dict(zip(TYPES, (types / max(types.sum(), 1e-9) * names.max()).tolist(), strict=True)),
-        "piece": float(likeliest[Use.PIECE] / (likeliest[Use.PIECE :].sum() + 1e-6)),
-        "mean name probability": float(names.mean()),
+        **dict(zip(TYPES, (types / max(types.sum(), 1e-9) * names[best]).tolist(), strict=True)),
+        "piece": float(piece / (piece + word + 1e-6)),
+        "mean name probability": float(names.sum() / len(names)),
         "spans": math.log(len(uses)),
     }
 

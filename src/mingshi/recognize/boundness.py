@@ -8,7 +8,6 @@ import rjieba
 
 from mingshi.records import Span
 from mingshi.text.terms import commonness_of
-from mingshi.text.words import word_bounds
 
 _FREE, _SEGMENTED = -12, 6
 # With one of these, a name still means the same thing.
@@ -40,8 +39,7 @@ def share_straddled(folded: str, mentions: Sequence[Span]) -> float:
     count = 0
     for start, end in mentions:
         first = max(start - _SEGMENTED, 0)
-        starts, ends = word_bounds(folded[first : end + _SEGMENTED])
-        at = ends.searchsorted(start - first, "right")
-        word = folded[first + starts[at] : first + ends[at]]
-        count += starts[at] < start - first and ends[at] < end - first and rjieba.has_word(word)
+        words = rjieba.tokenize(folded[first : end + _SEGMENTED])
+        word, opens, closes = next(each for each in words if first + each[2] > start)
+        count += first + opens < start and first + closes < end and rjieba.has_word(word)
     return count / len(mentions)

@@ -31,10 +31,10 @@ def _works_and_places(draft: Draft) -> Iterator[Found]:
     for work in _WORK.finditer(text):
         yield Channel.WORK, work[1], 1.0, *wide.original(*work.span(1))
     counts: dict[str, float] = {}
-    for place, start, end in find_places(text):
-        if place.level in _PLACES:
-            counts[place.key] = count = counts.get(place.key, 0) + place.weight
-            yield _PLACES[place.level], place.key, count / (count + 1), *wide.original(start, end)
+    for (level, key, weight), start, end in find_places(text):
+        if level in _PLACES:
+            counts[key] = count = counts.get(key, 0) + weight
+            yield _PLACES[level], key, count / (count + 1), *wide.original(start, end)
 
 
 def _neighbours(draft: Draft) -> Iterator[Found]:

@@ -13,6 +13,8 @@ from mingshi.networks.mlp import Floats
 from mingshi.text.batch import slices
 
 _TERMS_TRACED, _LEAST_TRACED = 12, 0.01
+_CHANNELS = tuple(Channel)
+_OF_THE_BEARER = np.array(_CHANNELS) >= Channel.OWN_TITLE
 
 
 def _overlaps(pairing: Pairing) -> tuple[Floats, Floats, Floats]:
@@ -59,20 +61,17 @@ def amounts(pairing: Pairing, channel: Channel) -> Iterator[Feature]:
 
 def trace_terms(credit: Credit) -> Iterator[Weighted]:
     """Divide each channel's share among the terms that earned it."""
-    shares = np.zeros(len(Channel), dtype=np.float32)
-    for part, share in credit.shares.items():
-        if isinstance(part, Channel):
-            shares[part] = share
-    own = credit.own
-    keys = own.terms["key"]
-    channels, weights = keys >> CHANNEL_SHIFT, own.terms["weight"].astype(np.float32)
-    products = weights * _weights_in(credit.theirs.terms, keys)
+    shares = np.array([credit.shares.get(channel, 0) for channel in _CHANNELS], dtype=np.float32)
+    own, theirs = credit.own, credit.theirs.terms
+    keys, weights = own.terms["key"], own.terms["weight"].astype(np.float32)
+    channels = (keys >> CHANNEL_SHIFT).astype(np.intp)
+    products = weights * _weights_in(theirs, keys)
     # A conflict matches nothing: it falls on what the document says of the bearer instead.
-    unmatched = np.bincount(channels, products, len(Channel)) == 0
-    products += weights * (unmatched[channels] & (channels >= Channel.OWN_TITLE))
-    gains = shares[channels] * products / (np.bincount(channels, products)[channels] + 1e-9)
+    unmatched = (np.bincount(channels, products, len(_CHANNELS)) == 0) & _OF_THE_BEARER
+    products += weights * unmatched[channels]
+    gains = shares[channels] * products / (np.bincount(channels, products) + 1e-9)[channels]
     sizes = np.abs(gains)
-    traced = np.flatnonzero(sizes > _LEAST_TRACED)
+    traced = (sizes > _LEAST_TRACED).nonzero()[0]
     traced = traced[(-sizes[traced]).argsort(kind="stable")[:_TERMS_TRACED]]
     for (start, text), gain in zip(own.quotes(traced), gains[traced].tolist(), strict=True):
         yield start, text, gain
@@ -82,6 +81,7 @@ def _weights_in(terms: Terms, keys: Any) -> Floats:
     """Return each key's weight among the terms, which are in order of key, or 0."""
     if not len(terms):
         return np.zeros(len(keys), dtype=np.float32)
-    found = terms["key"].searchsorted(keys)
-    is_there = terms["key"].take(found, mode="clip") == keys
-    return np.where(is_there, terms["weight"].take(found, mode="clip"), 0)
+    held = terms["key"].copy()
+    found = held.searchsorted(keys)
+    weights: Floats = terms["weight"].astype(np.float32).take(found, mode="clip")
+    return np.multiply(weights, held.take(found, mode="clip") == keys, out=weights)

@@ -20,25 +20,21 @@ def traced(
 ) -> list[list[Weighted]]:
     """Return, for each pair, the words that added to its log-odds or took from them."""
     used, (rows, columns) = [features[name] for name in stage.names], np.array(cells).T
-    values = np.ones((len(used) + 1, len(cells)), dtype=np.float32)
-    for at, feature in enumerate(used):
-        values[at] = _picked(feature.value, rows, columns)
+    picked = [_picked(feature.value, rows, columns) for feature in used]
+    values = np.array([*picked, np.ones(len(cells))], dtype=np.float32)
     shares = stage.shares(values, [feature.sign != 0 for feature in used])
     # Kinds that explain alike, as those of terms do, do so together.
     explainers = {kind.name: kind.explain for kind in KINDS if kind.explain}
-    found: list[list[Weighted]] = []
-    for cell, row in zip(cells, shares.T.tolist(), strict=True):
-        credits: dict[Any, dict[Any, float]] = defaultdict(lambda: defaultdict(float))
-        for feature, share in zip(used, row, strict=True):
-            if share and feature.kind in explainers:
-                credits[explainers[feature.kind]][feature.part] += share
-        found.append(
-            [
-                each
-                for explain, parts in credits.items()
-                for each in explain(Credit(pairing, cell, parts))
-            ]
-        )
+    credits: dict[Any, dict[Any, Any]] = defaultdict(lambda: defaultdict(float))
+    for at in np.flatnonzero(shares.any(1)).tolist():
+        if explain := explainers.get(used[at].kind):
+            credits[explain][used[at].part] += shares[at].astype(np.float64)
+    found: list[list[Weighted]] = [[] for _ in cells]
+    for explain, parts in credits.items():
+        by_cell = np.array(list(parts.values())).T.tolist()
+        for words, cell, row in zip(found, cells, by_cell, strict=True):
+            if any(row):
+                words += explain(Credit(pairing, cell, dict(zip(parts, row, strict=True))))
     return found
 
 
