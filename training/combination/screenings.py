@@ -5,13 +5,16 @@ The commoner a name, the more of its documents are about strangers. That teaches
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from mingshi.default.clues import Clues
+from mingshi.default.clues import TITLES, Clues
 from mingshi.default.features.name import bearers_at, rarity_of
 from mingshi.default.linking.learning import Lesson
+from mingshi.facts.dates import YEAR, days
+from mingshi.facts.record import ALIVE, BIRTH, DEATH, Claim
 from mingshi.facts.units import parse
 from training.combination.arranging import Arranger
 from training.combination.cases import Bearer, Name
@@ -19,10 +22,10 @@ from training.combination.rows import Listed, Rows
 
 Signals = Mapping[str, float]
 _NEIGHBOURS = 30
-_COMMON_FROM = 10_000
+_COMMON_FROM = 3000
 # By the name's expected bearers: the strangers in the news, and the chance that the listed one is.
-_BEARERS = np.log([2, 100, 3000, 30_000, 300_000, 30_000_000])
-_STRANGERS, _APPEARS = (0.03, 0.08, 0.45, 1.3, 2.2, 4), (1, 1, 0.9, 0.7, 0.55, 0.3)
+_BEARERS = np.log([2, 100, 1000, 10_000, 300_000, 30_000_000])
+_STRANGERS, _APPEARS = (0.04, 0.2, 0.8, 1.8, 2.6, 4), (1, 0.95, 0.8, 0.65, 0.55, 0.3)
 
 
 def _employer(clues: Clues) -> list[str]:
@@ -50,14 +53,20 @@ class Screenings:
         self._near = self._neighbours()
 
     def _neighbours(self) -> list[list[Listed]]:
-        """For each person, others with the same sort of post elsewhere."""
+        """For each person, others with the same sort of post elsewhere, in similar news."""
         employers, titles = (
             TfidfVectorizer(analyzer="char", ngram_range=(1, 2)).fit_transform(
                 [each.columns.get(header, "-") for each in self._people]
             )
             for header in ("单位", "职务")
         )
-        likeness = (employers @ employers.T + 0.7 * titles @ titles.T).toarray()
+        topics = np.array(
+            [(each.shown + each.same)[0].vectors[:TITLES] for each in self._people], np.float32
+        )
+        topics = topics.reshape(len(topics), -1)
+        likeness = (
+            employers @ employers.T + 0.5 * titles @ titles.T
+        ).toarray() + 0.4 * topics @ topics.T
         return [
             [
                 other
@@ -74,14 +83,17 @@ class Screenings:
         rng = self._rng
         for person, near in zip(self._people, self._near, strict=True):
             yield self._own_name(person)
-            yield self._renamed(person, near, rng.choice(self._common), 0.8, person.entries[0])
+            yield self._renamed(person, near, rng.choice(self._common), 0.9, person.entries[0])
             yield self._renamed(person, near, self._any_name(), 0.2, rng.choice(person.entries))
             if person.english:
                 yield self._renamed(person, near, self._any_name(), 0.7, person.english)
+            if rng.random() < 0.15:
+                yield from self._of_another_time(person)
             if rng.random() < 0.2:
                 yield self._register([person, *rng.sample(near, min(len(near), rng.randint(1, 9)))])
         for person in self._invented:
             yield from self._notices(person)
+            yield from self._of_another_time(person)
         for firm in self._firms:
             yield self._firm(firm)
 
@@ -102,13 +114,15 @@ class Screenings:
         """A sole row. `alike` is the share of strangers who are of its field."""
         rng, bearers = self._rng, math.log(bearers_at(like["name rarity"]))
         expected = np.interp(bearers, _BEARERS, _STRANGERS)
-        own = person.shown + person.same * (rng.random() < 0.7)
+        own = person.shown + person.same * (rng.random() < 0.4)
         name = Name([Bearer(own * int(rng.random() < np.interp(bearers, _BEARERS, _APPEARS)))])
         chosen = {
             id(other): other
             for other in (
                 rng.choice(
-                    near[: rng.choice((6, _NEIGHBOURS))] if rng.random() < alike else self._people
+                    near[: rng.choice((4, 10, _NEIGHBOURS))]
+                    if rng.random() < alike
+                    else self._people
                 )
                 for _ in range(sum(rng.random() < expected / 8 for _ in range(8)))
             )
@@ -146,6 +160,33 @@ class Screenings:
         entries = {0: row} | {-1 - at: each.entries[0] for at, each in enumerate(rivals)}
         name = Name([Bearer(person.shown)], person.strangers)
         yield self._lesson(name, entries, 1.0, like=rng.choice(self._common))
+
+    def _of_another_time(self, person: Listed) -> Iterator[Lesson]:
+        """Offer a copy of the row that was dead by then, or born at another time.
+
+        Real namesakes seldom differ in nothing else, so these conflicts would go unlearned.
+        """
+        rng, row = self._rng, person.entries[0]
+        for document in person.shown:
+            for claim in document.record.claims:
+                year = claim.value[0] // YEAR if claim.field in (ALIVE, BIRTH) else 0
+                if claim.field == BIRTH:
+                    other = Claim(BIRTH, days(year + rng.choice((-40, -25, 35, 50))), "")
+                elif year > 1990:
+                    other = Claim(DEATH, days(year - rng.choice((3, 10, 30, 90, 900))), "")
+                elif year:
+                    other = Claim(BIRTH, days(max(year + 10, rng.randint(1950, 1990))), "")
+                else:
+                    continue
+                kept = (each for each in row.record.claims if each.field != BIRTH)
+                twin = replace(
+                    row,
+                    record=row.record._replace(claims=(*kept, other)),
+                    signals=row.signals | {BIRTH: 0, other.field: other.value[0] // YEAR},
+                )
+                yield self._lesson(
+                    Name(strangers=[document]), {0: twin}, 0.6, like=self._any_name()
+                )
 
     def _firm(self, firm: Listed) -> Lesson:
         """A short name is seldom another firm's too, unless it is only a guess."""

@@ -6,6 +6,7 @@ python -m training.facts.employers DATA
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,10 +15,11 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import roc_auc_score
 
 from mingshi import Entry
+from mingshi.facts.antecedents import with_employers
 from mingshi.facts.employers import FILENAME, Nicknames, PostPair, features
 from mingshi.facts.entries import record_of
 from mingshi.facts.mentions import surroundings
-from mingshi.facts.posts import posts_of, with_employers
+from mingshi.facts.posts import posts_of
 from mingshi.facts.record import Post
 from mingshi.facts.units import parse
 from mingshi.networks.choices import Choices
@@ -39,6 +41,8 @@ _RAISING = (
 )
 _RAISING += ("words found elsewhere", "place found elsewhere", "their place is the document's")
 _LOWERING = ("unmatched", "words found nowhere", "ordinal conflicts", "places part")
+_RAISING += ("short form",)
+_LOWERING += ("leading places part", "the document opens with another place")
 _LOWERING += ("first units are siblings", "later units are siblings")
 
 
@@ -81,7 +85,7 @@ def _holders(data: Path) -> Iterator[Holder]:
             if mention.label == "shown" and mention.parts:
                 text = Text.of(mention.text)
                 posts = list(posts_of(mention.parts, text.folded, text.written))
-                posts = [p for p in with_employers(posts, text.folded, text.codes) if p.units]
+                posts = [p for p in with_employers(posts, text) if p.units]
                 shown += [(posts, surroundings(text.folded, [mention.span]))] * bool(posts)
         if row.posts and row.posts[0].units and shown:
             yield Holder(person.key, row.posts[0], shown)
@@ -93,48 +97,65 @@ def _may_be_one(first: Post, second: Post) -> bool:
     return a in b or b in a
 
 
+def _shows(post: Post, listed: Post) -> bool:
+    """The label says that the text shows the row's post, which may be none of those marked."""
+    own, theirs = parse(post.units, post.title), parse(listed.units, listed.title)
+    shared = len(own.letters & set(theirs.text))
+    return shared >= max(len(own.letters) / 2, 1) or own.text in theirs.text or shared > 2
+
+
 def _from_the_news(data: Path) -> Iterator[Lesson]:
-    """Each post is set against its holder's row, and against rows that look like it."""
+    """Each post is set against its holder's row, rows that look like it, and rows of the
+    employers that its text names.
+    """
     rng, holders = random.Random(0), list(_holders(data))
     written = ["".join(each.listed.units) + each.listed.title for each in holders]
     vectors = TfidfVectorizer(analyzer="char", ngram_range=(1, 2)).fit_transform(written)
     nearest = np.argsort(-(vectors @ vectors.T).toarray())[:, : 20 * _NEIGHBOURS]
+    by_employer = defaultdict(list)
+    for holder in holders:
+        by_employer[parse(holder.listed.units).units[0]].append(holder)
     for holder, near in zip(holders, nearest, strict=True):
         others = [holders[at] for at in near if not _may_be_one(holder.listed, holders[at].listed)]
         for posts, text in holder.shown:
-            # The label says that one of the posts is the row's.
-            letters = parse(holder.listed.units).letters
-            post = max(posts, key=lambda each: len(parse(each.units).letters & letters))
+            fitting = [post for post in posts if _shows(post, holder.listed)]
             context = text * (rng.random() < 0.8)
-            yield Lesson("news", holder.key, PostPair(post, holder.listed, context), True)
+            named = [rng.choice(each) for name, each in by_employer.items() if name in context]
             rivals = rng.sample(others[:_NEIGHBOURS], min(len(others), _RIVALS))
-            for rival in (*rivals, rng.choice(holders)):
-                said = parse(post.units).text
+            pairs = [(PostPair(post, holder.listed, context), True) for post in fitting[:1]]
+            for rival in (*rivals, *named[:2], rng.choice(holders)):
                 # 南开大学教授 may be of any of its schools.
-                could_be = len(said) > 3 and parse(rival.listed.units).text.startswith(said)
-                if not could_be and not _may_be_one(holder.listed, rival.listed):
-                    weak = PostPair(post, rival.listed, context)
-                    yield Lesson("news", holder.key, weak, False)
-            if len(holder.shown) > 1 and len(other := rng.choice(holder.shown)[0]) == 1:
-                yield Lesson("news", holder.key, PostPair(post, other[0]), True)
-            if others and rng.random() < 0.5 and len(other := rivals[0].shown[0][0]) == 1:
-                a, b = parse(post.units).text, parse(other[0].units).text
-                if a not in b and b not in a:
-                    yield Lesson("news", holder.key, PostPair(post, other[0]), False)
+                if not any(_may_be_one(each, rival.listed) for each in (holder.listed, *posts)):
+                    pairs.append((PostPair(rng.choice(posts), rival.listed, context), False))
+            for other, same in ((holder, True), *((rival, False) for rival in rivals[:1])):
+                theirs = [p for p in rng.choice(other.shown)[0] if _shows(p, other.listed)]
+                if (
+                    fitting
+                    and theirs
+                    and fitting[0] is not theirs[0]
+                    and (same or not _may_be_one(fitting[0], theirs[0]))
+                ):
+                    pairs.append((PostPair(fitting[0], theirs[0]), same))
+            yield from (Lesson("news", holder.key, *each) for each in pairs)
 
 
 def _written() -> Iterator[Lesson]:
-    rng = random.Random(0)
-    for employer in labels.employers():
-        official = Post(employer.units, employer.title, "")
+    """A department that both sides have says nothing, so one is often added."""
+    rng, employers = random.Random(0), list(labels.employers())
+    departments = [each.units[-1] for each in employers if len(each.units) > 1]
+    departments = [each for each in departments if not parse((each,)).place]
+    for employer, added in product(employers, (False, True)):
         for chains, same in ((employer.same, True), (employer.different, False)):
             for units in chains:
-                post = Post(units, employer.title, "")
-                context = "".join(units) * (rng.random() < 0.6)
-                pair = PostPair(post, official, context)
-                if rng.random() < 0.2:
-                    pair = PostPair(official, post, "".join(employer.units) * bool(context))
-                yield Lesson("written", employer.units[0], pair, same)
+                shared = (rng.choice(departments),) * added
+                if added and len(units) != len(employer.units):
+                    continue
+                posts = [
+                    Post((*each, *shared), employer.title, "") for each in (units, employer.units)
+                ]
+                posts = posts[::-1] if rng.random() < 0.2 else posts
+                context = "".join(posts[0].units) * (rng.random() < 0.6)
+                yield Lesson("written", employer.units[0], PostPair(*posts, context), same)
 
 
 def _choices(lessons: Sequence[Lesson], known: Nicknames) -> tuple[list[str], Choices]:

@@ -79,6 +79,14 @@ def in_the_news(data: Path) -> Iterator[Person]:
         yield Person(row["name"], row["name"], columns, row["english"], mentions)
 
 
+def lone_mentions(data: Path) -> Iterator[Person]:
+    """Yield the mentions whose posts were labelled without a row."""
+    for doc, start, end, parts in corpus.table("mentions"):
+        (text, date), span = articles(data)[doc], (int(start), int(end))
+        name = text[slice(*span)]
+        yield Person(name, name, {}, "", [Mention(text, date, span, None, parts_of(parts))])
+
+
 def invented(kind: str, names: list[str]) -> Iterator[Person]:
     """Give each model-written case one of the names. Texts of several bearers are left out."""
     rng = random.Random(0)

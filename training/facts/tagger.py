@@ -15,20 +15,30 @@ from torch import Tensor, nn
 from mingshi.facts.posts import cell_window, sentence_windows
 from mingshi.recognize.decode import Marked
 from mingshi.recognize.judge import judge
-from mingshi.recognize.posts import FILENAME, PLACES, TITLE, UNIT, Tag, Window
+from mingshi.recognize.posts import (
+    CHARACTER_SLOTS,
+    FILENAME,
+    INPUTS,
+    PLACES,
+    TITLE,
+    UNIT,
+    Tag,
+    Window,
+)
 from mingshi.text.fold import fold, fold_codes
 from training import corpus, manifest, people
 from training.facts import labels
 from training.optimise import adam, optimise
 from training.settings import parse_settings
 
-_STATES, _WIDTH, _HIDDEN = 256, 80, 56
+_STATES, _CHARACTER_WIDTH, _WIDTH, _HIDDEN = 256, 16, 80, 56
 _BATCH, _IGNORED = 48, -100
 _STAND_INS = ("周敏芝", "何卫东", "田芳", "罗建", "高志远", "许淑华")
 
 
 class Example(NamedTuple):
     states: Tensor
+    characters: Tensor
     places: Tensor
     tags: Tensor
 
@@ -38,12 +48,16 @@ class Tagger(nn.Module):
         super().__init__()
         self.states, self.places = nn.Linear(_STATES, _WIDTH), nn.Embedding(PLACES, _WIDTH)
         nn.init.normal_(self.places.weight, std=0.3)
+        self.characters = nn.Embedding(CHARACTER_SLOTS, _CHARACTER_WIDTH)
+        nn.init.zeros_(self.characters.weight)
+        self.widened = nn.Linear(_CHARACTER_WIDTH, _WIDTH, bias=False)
         self.reader = nn.GRU(_WIDTH, _HIDDEN, bidirectional=True)
         self.tags = nn.Linear(2 * _HIDDEN + _WIDTH, len(Tag))
-        self.dropout = nn.Dropout(0.15)
+        self.dropout = nn.Dropout(0.22)
 
-    def forward(self, states: Tensor, places: Tensor) -> Tensor:
-        read = (self.states(self.dropout(states) / 4) + self.places(places)).relu()
+    def forward(self, states: Tensor, characters: Tensor, places: Tensor) -> Tensor:
+        read = self.states(self.dropout(states) / 4) + self.places(places)
+        read = (read + self.widened(self.dropout(self.characters(characters)))).relu()
         return self.tags(self.dropout(torch.cat([self.reader(read)[0], read], -1)))
 
 
@@ -53,7 +67,11 @@ def example(window: Window, parts: Sequence[Marked]) -> Example:
         begin = Tag.BEGIN_UNIT if kind == UNIT else Tag.BEGIN_TITLE
         tags[(window.offsets > start) & (window.offsets < end)] = begin + 1
         tags[window.offsets == start] = begin
-    return Example(*map(torch.tensor, (window.states.astype(np.float16), window.places, tags)))
+    return Example(
+        *map(
+            torch.tensor, (window.states.astype(np.float16), window.characters, window.places, tags)
+        )
+    )
 
 
 def _as_a_cell(units: Sequence[str], title: str) -> Example:
@@ -71,6 +89,7 @@ def examples(data: Path) -> Iterator[tuple[str, str, Example]]:
     rng = random.Random(0)
     for source, persons in (
         ("news", labels.in_the_news(data)),
+        ("news", labels.lone_mentions(data)),
         ("notices", labels.invented("notices", list(_STAND_INS))),
     ):
         for person in persons:
@@ -110,7 +129,7 @@ def _batches(taught: list[Example]) -> Iterator[Example]:
                 *(
                     nn.utils.rnn.pad_sequence(list(column), padding_value=padding)
                     for column, padding in zip(
-                        zip(*batch, strict=True), (0, 0, _IGNORED), strict=True
+                        zip(*batch, strict=True), (0, 0, 0, _IGNORED), strict=True
                     )
                 )
             )
@@ -120,12 +139,16 @@ def fit(taught: list[Example], steps: int) -> Tagger:
     torch.manual_seed(0)
     tagger = Tagger()
     losses = (
-        nn.functional.cross_entropy(tagger(states.float(), places).flatten(0, 1), tags.flatten())
-        for states, places, tags in _batches(taught)
+        nn.functional.cross_entropy(tagger(states.float(), *inputs).flatten(0, 1), tags.flatten())
+        for states, *inputs, tags in _batches(taught)
     )
     optimiser = adam({"params": tagger.parameters(), "lr": 6e-3, "weight_decay": 0.05})
     optimise(tagger, [optimiser], losses, steps)
     return tagger
+
+
+def _alone(each: Example) -> tuple[Tensor, ...]:
+    return each.states.float()[:, None], each.characters[:, None], each.places[:, None]
 
 
 @torch.no_grad()
@@ -134,7 +157,7 @@ def character_f1(tagger: Tagger, tested: list[Example]) -> float:
     found, truth = (
         (torch.cat(tags) + 1) // 2
         for tags in (
-            [tagger(s.float()[:, None], p[:, None])[:, 0].argmax(1) for s, p, _ in tested],
+            [tagger(*_alone(each))[:, 0].argmax(1) for each in tested],
             [each.tags for each in tested],
         )
     )
@@ -146,11 +169,11 @@ def character_f1(tagger: Tagger, tested: list[Example]) -> float:
 def export(tagger: Tagger, sample: Example, path: Path) -> None:
     torch.onnx.export(
         tagger,
-        (sample.states.float()[:, None], sample.places[:, None]),
+        _alone(sample),
         path,
-        input_names=["states", "places"],
+        input_names=list(INPUTS),
         output_names=["tags"],
-        dynamic_axes={name: {0: "characters"} for name in ("states", "places", "tags")},
+        dynamic_axes={name: {0: "characters"} for name in (*INPUTS, "tags")},
         dynamo=False,
     )
 

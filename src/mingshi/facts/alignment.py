@@ -147,6 +147,8 @@ def _places(own: Chain, theirs: Chain) -> Named:
     yield "places are equal", known and not set(own.place).isdisjoint(theirs.place)
     yield "places part", part
     yield "levels shared", levels
+    leading = all(chain.words and chain.words[0].is_place for chain in (own, theirs))
+    yield "leading places part", part and leading
 
 
 def in_context(
@@ -166,6 +168,11 @@ def in_context(
     near, apart = place_in(theirs.place, own_text) if not own.place else (0, 0)
     yield "their place is the document's", near
     yield "the document is of another place", apart
+    opening = _places_named(own_text)[:1] if theirs.place and not own.place else []
+    yield (
+        "the document opens with another place",
+        any(kinship(each, theirs.place)[1] for each in opening),
+    )
 
 
 def place_in(place: tuple[str, ...], text: str) -> tuple[float, float]:
@@ -177,7 +184,7 @@ def place_in(place: tuple[str, ...], text: str) -> tuple[float, float]:
     depth = max(len(place[0]) // 2, 1)
     near = max((min(levels / depth, 1) for levels, part in kin if not part), default=0)
     parting = sum(part for _, part in kin)
-    return near * (0.7 if kin[0][1] else 1), parting / (len(kin) + 0.5)
+    return near * (0.5 if kin[0][1] else 1), parting / (len(kin) + 0.5)
 
 
 @lru_cache(maxsize=1024)

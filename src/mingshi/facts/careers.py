@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from mingshi.facts.employers import UNRELATED, PostPair, letters_of, same_employer
@@ -26,9 +27,20 @@ class Career(NamedTuple):
 
 
 class PostMatch(NamedTuple):
+    """`least` is the log-odds of the document's employer that fits least."""
+
     own: Post
     theirs: Post
     logit: float
+    least: float
+
+
+class _Employer(NamedTuple):
+    """One way of writing an employer, in one text, and the posts at it by career."""
+
+    post: Post
+    text: str
+    held: dict[int, list[Post]]
 
 
 @lru_cache(maxsize=1024)
@@ -70,35 +82,46 @@ def match_careers(
     for (row, column), logit in zip(cells, same_employer(pairs).tolist(), strict=True):
         logits[row][column] = logit
 
+    return _by_career(own_posts, their_posts, logits)
+
+
+def _by_career(
+    own_posts: Sequence[_Employer], their_posts: Sequence[_Employer], logits: list[list[float]]
+) -> dict[tuple[int, int], PostMatch]:
     best: dict[tuple[int, int], PostMatch] = {}
-    for (_, _, owners), row_logits in zip(own_posts, logits, strict=True):
-        for (_, _, others), logit in zip(their_posts, row_logits, strict=True):
-            for at, own in owners:
-                for other, theirs in others:
-                    known = best.get((at, other))
-                    if (
-                        not known
-                        or logit > known.logit
-                        or _has_liker_title(known, own, theirs, logit)
-                    ):
-                        best[at, other] = PostMatch(own, theirs, logit)
+    for (_, _, owners), row in zip(own_posts, logits, strict=True):
+        closest: dict[int, tuple[float, list[Post]]] = {}
+        for (_, _, others), logit in zip(their_posts, row, strict=True):
+            for other, posts in others.items():
+                if other not in closest or logit > closest[other][0]:
+                    closest[other] = logit, posts
+        for at, held in owners.items():
+            for other, (logit, posts) in closest.items():
+                known = best.get((at, other))
+                least = min(logit, known.least) if known else logit
+                if known and known.logit >= logit:
+                    best[at, other] = PostMatch(known.own, known.theirs, known.logit, least)
+                elif len(held) == len(posts) == 1:
+                    best[at, other] = PostMatch(held[0], posts[0], logit, least)
+                else:
+                    own, theirs = max(product(held, posts), key=_titles_alike)
+                    best[at, other] = PostMatch(own, theirs, logit, least)
     return best
 
 
-def _has_liker_title(known: PostMatch, own: Post, theirs: Post, logit: float) -> bool:
-    return logit == known.logit > UNRELATED and title_likeness(
-        own.title, theirs.title
-    ) > title_likeness(known.own.title, known.theirs.title)
+def _titles_alike(pair: tuple[Post, Post]) -> float:
+    return title_likeness(pair[0].title, pair[1].title)
 
 
-def _distinct(careers: Sequence[Career]) -> list[tuple[Post, str, list[tuple[int, Post]]]]:
-    """Return each distinct employer and text, with the careers and posts that have it."""
-    found: dict[tuple[str, bool, str], tuple[Post, str, list[tuple[int, Post]]]] = {}
+def _distinct(careers: Sequence[Career]) -> list[_Employer]:
+    found: dict[tuple[str, bool, str], _Employer] = {}
     for at, (posts, text) in enumerate(careers):
         for post in posts:
             if post.units:
                 key = parse(post.units, post.title).text, post.implied, text
-                found.setdefault(key, (post, text, []))[2].append((at, post))
+                found.setdefault(key, _Employer(post, text, {})).held.setdefault(at, []).append(
+                    post
+                )
     return list(found.values())
 
 

@@ -40,6 +40,7 @@ _NAMED_MONTH = re.compile(
 )
 _PACKED = re.compile(rf"{_AD}(\d\d)(?:(\d\d)(?:\d{{4}}|\d{{6}})?)?(?!\d)")
 _YEARS = re.compile(rf"{_AD}(?:[^\d;]{{1,5}}{_AD})?(?!\d)")
+_BEFORE_OUR_ERA = re.compile(r"元前|^前|^-\d|\bb\.?c")
 _ROUGHLY = re.compile(r"约|前后|左右|circa|approx|\bc\.|\?")
 _EXCEL_DAY_ZERO, _UNIX_DAY_ZERO = datetime.date(1899, 12, 30), datetime.date(1970, 1, 1)
 
@@ -88,7 +89,7 @@ def born_at_age(youngest: int, oldest: int, on: Days | None) -> Days:
 def read_date(written: str) -> Days | None:
     """Return the days that a cell or a phrase may mean, or None if it holds no date."""
     text = fold(written[:60]).strip()
-    found = _counted(text) or _spelled(text)
+    found = None if _BEFORE_OUR_ERA.search(text) else _counted(text) or _spelled(text)
     if found and _ROUGHLY.search(text):
         return years(found[0] // YEAR - 2, found[1] // YEAR + 2)
     return found

@@ -9,6 +9,7 @@ import numpy as np
 from mingshi.facts.alignment import align, in_context
 from mingshi.facts.record import Post
 from mingshi.facts.units import parse
+from mingshi.names.firms import short_forms
 from mingshi.networks.mlp import MLP, Floats
 from mingshi.weights import WEIGHTS, check_features
 
@@ -70,7 +71,12 @@ def features(pair: PostPair, nicknames: Nicknames) -> dict[str, float] | None:
         return None
     alignment = align(own, theirs)
     context = in_context(alignment, own, theirs, pair.own_text, pair.their_text)
-    return alignment.features | dict(context) | {"implied": pair.own.implied}
+    first, other = pair.own.units[0], pair.theirs.units[0]
+    short = short_forms(other).get(first.lstrip("*")) or short_forms(first).get(
+        other.lstrip("*"), 0
+    )
+    told = {"implied": pair.own.implied, "short form": short**0.25}
+    return alignment.features | dict(context) | told
 
 
 def _spelled_out(

@@ -8,11 +8,11 @@ from mingshi.facts.record import BIRTH, FEMALE, IDENTITY, MALE, SEX, Claim
 from mingshi.records import Level
 
 UNKNOWN = "*"
-# A resident's number, a firm's credit code, or a number from Taiwan or Hong Kong.
+# A resident's number, a firm's credit code, a passport's, or one from Taiwan or Hong Kong.
 IN_PROSE = (
     r"(?<![\da-z*])(?:[1-9*][\d*×x#●]{13,19}|[1-9]\d{3,9}[*×]{2,8}\d{1,7}[\dx]"
     r"|\d{6} \d{8} \d{3}[\dx]|[159y][\da-z]\d{6}[\da-z]{10}"
-    r"|[a-z][12][\d*x]{8}|[a-z]\d{3}[\d*x]{3}\([\da*x]\))"
+    r"|[a-z]{1,2}\d{7,8}|[a-z][12][\d*x]{8}|[a-z]\d{3}[\d*x]{3}\([\da*x]\))"
     r"(?![\da-z*]|\.\d)"
 )
 _SIZE, _OLD_SIZE = 18, 15

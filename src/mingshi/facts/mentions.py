@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from mingshi.facts.antecedents import with_employers
 from mingshi.facts.credits import credit
 from mingshi.facts.dates import read_date
-from mingshi.facts.posts import posts_of, with_employers
+from mingshi.facts.posts import posts_of
 from mingshi.facts.prose import mention_claims
 from mingshi.facts.record import Record
 from mingshi.recognize.decode import Marked
@@ -78,7 +79,7 @@ def bearer_record(text: Text, records: Sequence[Record]) -> Record:
     in_order = sorted(posts.values(), key=lambda post: post.span)[:_MOST_POSTS]
     return Record(
         tuple(sorted(claims.values(), key=lambda claim: claim.span)[:_MOST_CLAIMS]),
-        tuple(with_employers(in_order, text.folded, text.codes)),
+        tuple(with_employers(in_order, text)),
         records[0].date if records else None,
     )
 

@@ -1,4 +1,4 @@
-"""Assemble tagged units and titles into posts, and supply an employer that stands elsewhere."""
+"""Assemble tagged units and titles into posts."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from mingshi.recognize.decode import Marked
 from mingshi.recognize.judge import Passage
 from mingshi.recognize.posts import LONGEST_SENTENCE, TITLE, UNIT, Tag, Window
 from mingshi.records import Span
-from mingshi.text.fold import Codes, fold, to_codes
+from mingshi.text.fold import fold, to_codes
 
 # The tagger reads an entry's words beside this name.
 STAND_IN = "王某某"
@@ -19,19 +19,6 @@ _CHAIN_GAP, _TITLE_GAP = 2, 12
 _FORMER = re.compile("原|前|时任|曾任?|历任|退休|离任")
 _FORMER_IN_TITLE = re.compile("^(?:原|前任?|时任|现任|的)+(?=.)(?![锋卫台])")
 _CLAUSE_OPENS = re.compile(r"(?s:.*)[。;\n]")
-# 该公司 and 我校 point back, and so does a bare 公司.
-_POINTER = re.compile(
-    r"(?:[该本我全]|这[家所]|上市)?(公司|集团|企业|银?行|学?校|[医学]?院|局|所|厂|中心|协?会|球?队|俱乐部|村|镇|乡|社区?|馆)"
-)
-_KINDS = {"校": "[学院校小中]", "行": "[行社]", "公司": "[^局部委院会所学厅府网报]", "队": "[队部]"}
-_KINDS |= {"企业": _KINDS["公司"], "集团": _KINDS["公司"]}
-_NOT_AN_EMPLOYER = re.compile(
-    r"(?:[网报社讯台]|财经|新闻|快讯|交易?所|证监[会局]|法院|纪委|监委|金融界|格隆汇)$"
-)
-_OF_A_FIRM = re.compile(
-    "董事|监事|总裁|总经理|股东|实控人|实际控制人|董秘|财务总监|首席|法定代表人|ceo"
-)
-_OPENING, _LOOKED_BACK = 60, 150
 
 
 def posts_of(
@@ -61,8 +48,8 @@ def _post(
 ) -> Post:
     parts = [*chain, title] if title else chain
     start, end = parts[0].start, parts[-1].end
-    units = tuple(_closed_up(folded[first:last]) for first, last, _ in chain)
-    named = _closed_up(folded[title.start : title.end]) if title else ""
+    units = tuple(closed_up(folded[first:last]) for first, last, _ in chain)
+    named = closed_up(folded[title.start : title.end]) if title else ""
     plain = _FORMER_IN_TITLE.sub("", named)
     if units and len(plain) == 1:  # 教育局长
         plain = units[-1][-1:] + plain
@@ -81,53 +68,8 @@ def _post(
     )
 
 
-def _closed_up(text: str) -> str:
-    return "".join(text.split())
-
-
-def with_employers(posts: Sequence[Post], folded: str, codes: Codes) -> list[Post]:
-    """Replace 该公司 by the firm that was named before it, or in the headline."""
-    if any(post.units and not _POINTER.fullmatch(post.units[0]) for post in posts):
-        return [_without_pointer(post) for post in posts]
-    kinds = [_kind_pointed_at(post) for post in posts]
-    if not any(kinds):
-        return list(posts)
-    start = posts[0].span[0]
-    passage = Passage.read(codes, [(0, _OPENING), (start - _LOOKED_BACK, start + 1)])
-    named = [
-        (first, _closed_up(folded[first:last]))
-        for first, last, kind in passage.marked()
-        if kind == "ORG" and (last <= start or first < _OPENING)
-    ]
-    named = [
-        (first, name)
-        for first, name in named
-        if len(name) > 1 and not _NOT_AN_EMPLOYER.search(name) and not _POINTER.fullmatch(name)
-    ]
-    return [_implied(post, kind, named, folded) for post, kind in zip(posts, kinds, strict=True)]
-
-
-def _kind_pointed_at(post: Post) -> str:
-    """Return a pattern for the last character of the employer that is meant, if any is."""
-    if post.units and (pointer := _POINTER.fullmatch(post.units[0])):
-        return _KINDS.get(pointer[1]) or _KINDS.get(pointer[1][-1], pointer[1][-1])
-    return _KINDS["公司"] if not post.units and _OF_A_FIRM.search(post.title) else ""
-
-
-def _without_pointer(post: Post) -> Post:
-    pointing = post.units and _POINTER.fullmatch(post.units[0])
-    return post._replace(units=post.units[1:]) if pointing else post
-
-
-def _implied(post: Post, kind: str, named: list[tuple[int, str]], folded: str) -> Post:
-    fitting = [(at, name) for at, name in named if kind and re.match(kind, name[-1])]
-    rest = _without_pointer(post)
-    if not fitting:
-        return rest
-    # 该 points to the latest, and a bare 公司 or 我校 to whoever the text is about.
-    latest = folded[post.span[0]] in "该这"
-    _, name = fitting[-1 if latest else 0]
-    return rest._replace(units=(name, *rest.units), implied=True)
+def closed_up(text: str) -> str:
+    return "".join(text.split()).strip("、,:")
 
 
 def cell_window(folded: str) -> Window:

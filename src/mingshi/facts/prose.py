@@ -28,6 +28,7 @@ from mingshi.facts.record import (
     Days,
 )
 from mingshi.records import Span
+from mingshi.text.fold import fold
 from mingshi.text.lexicon import lexicon
 from mingshi.text.places import narrowest_place
 from mingshi.text.wraps import WRAP
@@ -66,6 +67,7 @@ _NOT_A_DESCRIPTION = re.compile("[和与及同被把向对给找让带看见在�
 _NATIVE = re.compile(r"(\w{2,8})籍\w{0,8}$")
 # As an object, 她 is seldom the one who was just named.
 _PRONOUN = re.compile(r"(?<![^,。;”\n的后于])(她|他)(?![们人俩乡国处])")
+_SEXED = re.compile("[,(][男女][,)]|[男女]子|女士|先生|一[名位][男女]")
 _THIS_PERSON = re.compile(
     rf"(?:这[位名个]|该)[^,。]{{0,12}}?(?:({WOMAN}|[妈奶][妈奶])|({MAN}|[爸爷][爸爷]))"
 )
@@ -77,12 +79,17 @@ _REFERS_BACK = re.compile(
 _ACTS = re.compile(r"[^,。\n]{0,14}?(?:表示|告诉|采访|出席|主持|致辞|亮相|发布会)")
 _DID_IN = re.compile(r"(?:,[^。\d]{0,24}|[,于]|诉称,其)?((?:19|20)\d\d)年[\d月日]*+(?!代|出?生)")
 _LATELY = re.compile("[昨今][天日晚晨早]|[近日]日|日前")
-_THAT_YEAR = re.compile(r"(?<!\d)(1[0-8]\d\d|19[0-7]\d)年(?!代?[出建成创])")
+_THAT_YEAR = re.compile(r"(?<!\d)(1[0-8]\d\d|19[0-7]\d|(?<=[元(])\d{3})年(?!代?[出建成创])")
 _REIGNS = {
+    "贞观|永徽|开元|天宝|贞元|元和|庆历|熙宁|元丰|宣和|绍兴|淳熙|至元|至正": (618, 1368),
     "洪武|永乐|宣德|正统|成化|弘治|正德|嘉靖|隆庆|万历|天启|崇祯": (1368, 1644),
     "顺治|康熙|雍正|乾隆|嘉庆|道光|咸丰|同治|光绪|宣统": (1644, 1911),
 }
-_REIGN = re.compile("|".join(f"({names})(?:年间|[元一二三四五六七八九十]+年)" for names in _REIGNS))
+_REIGN = re.compile(
+    "|".join(f"({fold(names)})(?:年间|[元一二三四五六七八九十]+年)" for names in _REIGNS)
+)
+_ERA = re.compile(r"(?:[汉晋隋唐宋元明清][代朝]|[南北]宋|[东西][汉晋])(?:(?!研究|史)\w){0,5}$")
+_REIGNED = re.compile("即位|登基|称帝|年间")
 _DYNASTIES = {
     "先秦|春秋时|战国时|秦朝|[东西]汉|汉[代朝]|三国时": (-700, 280),
     "[东西]晋|南北朝|[南北]朝|隋[代朝]|唐[代朝]|五代(?:十国|时期)": (265, 979),
@@ -237,7 +244,9 @@ def _referring_back(
     """Read 她 and 44岁的他, where nobody else can be meant."""
     start, end = mention
     last = min([end + _REFERRED_BACK_WITHIN, *(first for first, _ in others if first >= end)])
-    if others and min(others)[0] < start:
+    if (others and min(others)[0] < start) or _SEXED.search(
+        folded, max(start - 120, 0), max(start - 8, 0)
+    ):
         return
     # A word for a relative may itself be what the person is called.
     called = _THIS_PERSON.search(folded, end, last)
@@ -260,8 +269,12 @@ def _when_alive(folded: str, mention: Span, date: Days | None) -> Iterator[Found
     first = max(start - 60, 0)
     first = max([first, *(stop.end() for stop in _STOP.finditer(folded, first, start))])
     if reign := _REIGN.search(folded, first, start):
-        era = list(_REIGNS.values())[(reign.lastindex or 1) - 1]
-        yield ALIVE, dates.years(*era), *reign.span(), False
+        span = list(_REIGNS.values())[(reign.lastindex or 1) - 1]
+        yield ALIVE, dates.years(*span), *reign.span(), False
+    elif (era := _ERA.search(folded, max(start - 8, first), start)) or (
+        era := _REIGNED.match(folded, end)
+    ):
+        yield ALIVE, dates.years(-700, 1911), *era.span(), False
     elif year := _THAT_YEAR.search(folded, first, start):
         yield ALIVE, dates.days(int(year[1])), *year.span(), False
     elif year := _DID_IN.match(folded, end):

@@ -12,17 +12,30 @@ from mingshi.text.places import narrowest_place, place_names
 from mingshi.text.terms import COMMONEST, commonness_of
 
 _FILLER = re.compile(
-    r"股份|有限|责任|中华人民共和国|中国共产党|^中共|^国立|(?<=委)员会|人民(?=政府|法院|检察院)|[()“”·\-]"
+    r"股份|有限|责任|中国共产党|^中共|^国立|(?<=委)员会|人民(?=政府|法院|检察院|医院)|[()“”·\-]"
     r"|(?<=..)(?:控股|集团)(?=$|股份|有限|公司|\))|(?<=..)(?<!分)总?公司$"
 )
 _CLASS = re.compile(
     r"(?:[分支](?:公司|行|局|院|校|所|会|队)|大学|学院|医院|银行|研究[院所]|中心|协会|学校|[中小]学|办公[室厅]|政府|俱乐部"
     r"|事务所|公司|集团|实验室|[大中总]队|[局部委院所校厂队社会处科室站厅署行司系办府团馆台村镇乡])$"
 )
-_IDLE = re.compile("[和与及驻省市县区州的第]|中国|国家|全国|中华|管理|人民|附属")
+_IDLE = re.compile("[和与及驻省市县区州的第]|中国|国家|全国|中华|管理|附属")
 _ORDINAL = re.compile(
     r"第([一二三四五六七八九十\d]{1,4})|([一二三四五六七八九十]{1,3}|\d{1,3})(?=[中小院局厂所队医建航])"
 )
+_NATIONS = {
+    "大不列颠及北爱尔兰联合王国": "英国",
+    "美利坚合众国": "美国",
+    "法兰西共和国": "法国",
+    "德意志联邦共和国": "德国",
+    "大韩民国": "韩国",
+    "中华人民共和国": "中国",
+}
+_FORMAL = re.compile("|".join([*_NATIONS, "(?:联邦|民主|人民)*共和国|特命全权"]))
+
+
+def _usual(formal: re.Match[str]) -> str:
+    return _NATIONS.get(formal[0], "")
 
 
 class Word(NamedTuple):
@@ -50,7 +63,7 @@ class Chain(NamedTuple):
 @lru_cache(maxsize=1 << 14)
 def parse(units: tuple[str, ...], title: str = "") -> Chain:
     """The title counts only where the units are just a place, as in 中国 and 驻英大使."""
-    plain = [_FILLER.sub("", unit) or unit for unit in units]
+    plain = [_FILLER.sub("", _FORMAL.sub(_usual, unit)) or unit for unit in units]
     kinds = [found[0] if (found := _CLASS.search(unit, 1)) else "" for unit in plain]
     words: list[Word] = []
     at = 0

@@ -16,12 +16,15 @@ from mingshi.recognize.judge import WIDE_REACH, Passage
 from mingshi.records import Span
 
 FILENAME = "posts.onnx"
+INPUTS = ("states", "characters", "places")
 UNIT, TITLE = "UNIT", "TITLE"
 # A sentence of an entry is read after a stand-in for the name, and may run this far.
 LONGEST_SENTENCE = 80
 _STEPS = np.array([1, 2, 3, 4, 6, 9, 14, 22, 34])
+CHARACTER_SLOTS = 8191
 PLACES = 2 * len(_STEPS) + 1
-_MARKED = re.compile(rb"([\x01\x02]\x02*)|([\x03\x04]\x04*)")
+# Only a title that shares a character with its unit, as in 教育局长, is a single one.
+_MARKED = re.compile(rb"([\x01\x02]\x02+)|([\x03\x04]\x04+|(?<=\x02)[\x03\x04])")
 
 
 class Tag(IntEnum):
@@ -36,6 +39,7 @@ class Window(NamedTuple):
     """The tagger's inputs for each character, and where the text has it."""
 
     states: NDArray[np.float32]
+    characters: NDArray[np.int64]
     places: NDArray[np.int64]
     offsets: NDArray[np.int64]
 
@@ -46,12 +50,12 @@ class Window(NamedTuple):
         at = np.arange(first, last)
         distance = np.maximum(start - at, at - end + 1)
         places = _STEPS.searchsorted(distance, "right") + len(_STEPS) * (at >= end)
-        return Window(
-            passage.scores.states[first:last], places, passage.excerpt.offsets[first:last]
-        )
+        codes, offsets = (each[first:last] for each in passage.excerpt)
+        characters = codes.astype(np.int64) % CHARACTER_SLOTS
+        return Window(passage.scores.states[first:last], characters, places, offsets)
 
     def logits(self) -> NDArray[np.float32]:
-        inputs = {"states": self.states[:, None], "places": self.places[:, None]}
+        inputs = {name: getattr(self, name)[:, None] for name in INPUTS}
         logits: NDArray[np.float32] = open_network(FILENAME).run(None, inputs)[0][:, 0]
         return logits
 

@@ -81,7 +81,7 @@ def _posts_of(entry: Clues, document: Clues) -> tuple[Post, ...]:
 
 
 def _measures(pairing: Pairing) -> dict[str, Floats]:
-    names = ("log-odds", "title", "implied", "at the time", "at another time")
+    names = ("log-odds", "least", "title", "implied", "at the time", "at another time")
     table = np.zeros((len(names), *pairing.shape), dtype=np.float32)
     table[0] = UNRELATED
     found = pairing.once(matches)
@@ -89,12 +89,13 @@ def _measures(pairing: Pairing) -> dict[str, Floats]:
         rows = [
             (
                 logit,
+                least,
                 title_likeness(own.title, theirs.title),
                 own.implied,
                 *_times(pairing, at, match),
             )
             for (at, _), match in found.items()
-            for own, theirs, logit in [match]
+            for own, theirs, logit, least in [match]
         ]
         table[:, *np.array(list(found)).T] = np.array(rows, dtype=np.float32).T
     measures: dict[str, Floats] = dict(zip(names, table, strict=True))
@@ -122,7 +123,7 @@ def same_post(pairing: Pairing) -> Floats:
 def contradicted(pairing: Pairing) -> Floats:
     """Return where the document names an employer, and the entry's few are all others."""
     measures = pairing.once(_measures)
-    elsewhere = (measures["different"] > 0.9) & (measures["implied"] == 0)
+    elsewhere = measures["different"] > np.where(measures["implied"], 0.97, 0.8)
     return np.asarray(elsewhere & (pairing.right["few posts"] > 0))
 
 
@@ -136,6 +137,7 @@ def _compare(pairing: Pairing) -> Iterator[Feature]:
     yield lowers("employer conflict", different, "post")
     yield lowers("employer surely conflict", -logits.clip(-8, 0) / 4, "post")
     yield lowers("stated employer conflict", different * (1 - measures["implied"]), "post")
+    yield lowers("another employer conflict", same * sigmoid(-measures["least"]), "post")
     yield Feature("employer differs but not the title", different * title)
     for side, table, rows in (("", left, np.s_[:, None]), ("their ", right, np.s_[:])):
         yield Feature(f"{side}employers", np.log1p(table["employers"][rows]))

@@ -90,9 +90,15 @@ class Resolution:
         collective = self._candidates.collective(clues, self._alone, _within(self._ruled, block))
         doubted = self._doubted(collective)
         rows_in = zip(
-            collective.chances, collective.is_name.tolist(), doubted.tolist(), strict=True
+            collective.chances,
+            collective.is_name.tolist(),
+            doubted.tolist(),
+            collective.contradicted,
+            strict=True,
         )
-        verdicts = [verdict(links, name, self._threshold, doubt) for links, name, doubt in rows_in]
+        verdicts = [
+            verdict(links, name, self._threshold, *doubts) for links, name, *doubts in rows_in
+        ]
         outcomes = [collective.ruled.get(at, each.outcome) for at, each in enumerate(verdicts)]
         groups = self._cluster(
             collective, block, [at for at, to in enumerate(outcomes) if to == OUT]
