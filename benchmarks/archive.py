@@ -113,7 +113,7 @@ def novel(args: argparse.Namespace) -> Measures:
     joined, wrong = [], 0
     for name, person in leading.items():
         if name in courtesy:
-            own = next((p for p in people if name in (p.name, *p.aliases)), person)
+            own = next((p for p in people if p.name == name), person)
             joined.append(courtesy[name] in (own.name, *own.aliases))
         names = (person.name, *person.aliases)
         if strangers := [each for each in names if owners.get(each, each) != name]:
@@ -154,10 +154,10 @@ def stability(args: argparse.Namespace, size: int, trials: int) -> Measures:
         for each in bench.documents
         if each.about in names
     ]
-    documents += islice(_speakers(args.data), max(size + trials - len(documents), 0))
+    documents += islice(_speakers(args.data), max(round(1.1 * size) + trials - len(documents), 0))
     random.Random(0).shuffle(documents)
     linker = Linker(kb)
-    profiles = linker.describe(documents[: size + trials])
+    profiles = linker.describe(documents)[: size + trials]
     before = _labels(linker.resolve(profiles[:size]))
     changes = []
     for added in profiles[size:]:

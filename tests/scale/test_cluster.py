@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 from archive import DyingEngine, articles, lines
 
-from mingshi import Linker, MingshiError
+from mingshi import Linker, MingshiError, find_people
 from mingshi.cli import main
 from mingshi.formats import Tally, read_documents
 from mingshi.parallel import cluster as cluster_module
@@ -32,7 +32,8 @@ class Cluster:
         self.address = json.loads(file.read_text())["address"]
 
     def _start(self, *arguments):
-        here = str(Path(__file__).parent)
+        paths = (str(Path(__file__).parent), os.environ.get("PYTHONPATH"))
+        here = os.pathsep.join(filter(None, paths))
         return subprocess.Popen(
             [sys.executable, "-m", "dask", *arguments, *LOOPBACK],
             cwd=self.folder,
@@ -79,6 +80,13 @@ def test_the_client_reads_nothing_and_gets_the_local_rows(folder, kb, plain, clu
 def test_texts_with_and_without_hits(kb, cluster):
     for texts in ([row["text"] for row in articles(70)], ["没有名字。"], []):
         assert Linker(kb).link(texts, scheduler=cluster.address) == Linker(kb).link(texts)
+
+
+def test_the_people_are_those_found_locally(cluster):
+    texts = [*(row["text"] for row in articles(70)), "画家郦青崖，原名郦德福，生于绍兴。"]
+    people = find_people(texts, scheduler=cluster.address)
+    assert people == find_people(texts)
+    assert ("郦德福", "郦青崖") in [tuple(sorted((each.name, *each.aliases))) for each in people]
 
 
 def test_the_command_from_parquet_to_parquet(folder, cluster, tmp_path):

@@ -63,7 +63,8 @@ def workbook(
     """
     links = list(links)
     headers, rows = table(links)
-    listed, discovered = [], []
+    listed: list[dict[str, Any]] = []
+    discovered: list[dict[str, Any]] = []
     for link, row in zip(links, rows, strict=True):
         if link.kind == "entity" or entries_of is None:
             is_listed = link.kind != "out" or not link.entity or link.entity.endswith(link.label)

@@ -26,8 +26,8 @@ _OPEN_ENDED = "2100"
 _NEAR, _NEIGHBOURS = 80, 3
 
 
-def whos_who(appearances: Sequence[Appearance]) -> list[Person]:
-    """Return one person for each `entity`, those in most documents first."""
+def whos_who(appearances: Sequence[Appearance], only: str | None = None) -> list[Person]:
+    """Return one person for each `entity`, or `only` that one; those in most documents first."""
     partition = Partition(appearances)
     casts = partition.casts
     own = {person: [appearances[row] for row in rows] for person, rows in partition.members.items()}
@@ -37,7 +37,7 @@ def whos_who(appearances: Sequence[Appearance]) -> list[Person]:
     company = {
         doc: {called[partition.person_of[at]].id for at in rows} for doc, rows in casts.items()
     }
-    associates, rivals = _associates(partition, casts), possibly_same(partition)
+    associates, rivals = _associates(partition, casts), {} if only else possibly_same(partition)
     people = [
         Person(
             *called[person],
@@ -53,6 +53,7 @@ def whos_who(appearances: Sequence[Appearance]) -> list[Person]:
             tuple(called[other] for other in rivals.get(person, ())),
         )
         for person, rows in own.items()
+        if only in (None, called[person].id)
     ]
     return sorted(people, key=_rank)
 

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from sqlite3 import Connection, Row
 from typing import Any, NamedTuple
@@ -30,13 +30,17 @@ class Resolution(NamedTuple):
     seen: dict[Member, int]
 
 
-def resolve(db: Connection, state: State, key: str) -> Resolution:
+def resolve(
+    db: Connection, state: State, key: str, stories: Collection[int] | None = None
+) -> Resolution:
+    """Resolve the whole name, or only some of its `stories`."""
+    among = "" if stories is None else "AND story IN (SELECT value FROM json_each(:stories))"
     rows = db.execute(
         "SELECT doc, story, id, profiles.data, clues FROM profiles"
-        " JOIN documents ON documents.key = doc WHERE name_key = ? ORDER BY doc",
-        (key,),
+        f" JOIN documents ON documents.key = doc WHERE name_key = :key {among} ORDER BY doc",
+        {"key": key, "stories": json.dumps(list(stories or ()))},
     ).fetchall()
-    found = find_rulings(db, state, key)
+    found = find_rulings(db, state, key, stories)
     name = _Name(state.linker, rows)
     rulings = {member: ruling for member, ruling in found.items() if not ruling.doubt}
     links = name.links(rulings)

@@ -39,13 +39,21 @@ class Stored(NamedTuple):
 class Rows:
     """Gathers rows of one name, with lasting labels, and then writes those that differ."""
 
-    def __init__(self, db: Connection, state: State, key: str, name: str) -> None:
+    def __init__(
+        self,
+        db: Connection,
+        state: State,
+        key: str,
+        name: str,
+        asked: Iterable[tuple[int, int]] = (),
+    ) -> None:
+        """`asked` are the stories and bearers that rows which stay already ask about."""
         self._db, self._key, self._name = db, key, name
         self.persons = state.candidates(name)
         self.clusters = Clusters(db, name)
         self._entities = state.entities
         self._rows: list[Stored] = []
-        self._asked: set[tuple[int, int]] = set()
+        self._asked = set(asked)
 
     def add(
         self,

@@ -22,6 +22,7 @@ from mingshi.people.whos_who import whos_who
 from mingshi.records import Document, Kind, Link
 from mingshi.store import actions, outbox, record, results
 from mingshi.store.actions import Actions, Author
+from mingshi.store.arrivals import add_arrivals
 from mingshi.store.codec import load_document, load_link
 from mingshi.store.database import Database, StoreBusy
 from mingshi.store.documents import names_in, put_documents
@@ -98,10 +99,14 @@ class Store:
             if (kb is not None and replace_entries(db, kb)) or settings != old.settings:
                 _revise(db, settings)
             intake, new = put_documents(db, as_documents(documents)), self._state(db)
+            only_documents = new is old and is_described(db, new) and not intake.renamed
+            behind = stale_names(db)
             update(db, old, new, intake.fresh, jobs)
             mark_stale(db, names_in(db, intake.renamed))
             for key in (stale := stale_names(db)):
-                results.save(db, new, resolve(db, new, key), in_run=True)
+                only_arrivals = only_documents and key not in behind
+                if not (only_arrivals and add_arrivals(db, new, key, intake.fresh)):
+                    results.save(db, new, resolve(db, new, key), in_run=True)
             join_tied_names(db, new, stale)
             outbox.note_documents(db, intake.given | intake.renamed)
             rows, receipt = outbox.unreported(db)

@@ -5,18 +5,23 @@ from collections.abc import Collection
 from sqlite3 import Connection, Row
 from typing import Any, NamedTuple
 
+from mingshi.people.person import Person
+from mingshi.people.whos_who import whos_who
 from mingshi.records import OTHER, Document, Entry, Link
 from mingshi.store import record
 from mingshi.store.actions import find_row
 from mingshi.store.codec import load_document, load_link
 from mingshi.store.entries import promotion_of
+from mingshi.store.people import appearances
 from mingshi.store.refusals import Refusal
 from mingshi.store.state import State
+from mingshi.store.update import is_described
 from mingshi.text.fold import name_key
 
 # A name's key, a story and a bearer: what is asked once.
 Question = tuple[str, int, int]
 
+_PROFILED = 100
 _NO_ROWS = {"entity": 0, "out": 0, "other": 0, "asked": 0}
 
 
@@ -116,6 +121,16 @@ class View:
         """Return a group's rows, the latest document first."""
         where, value = self._rows_of(group)
         return self._links(f"{where} ORDER BY day DESC, doc DESC", value, limit, offset)
+
+    def profile(self, group: Group) -> Person | None:
+        """Return what a person's latest documents say of them, with the others named there."""
+        latest = "SELECT doc FROM links WHERE entity = ?1 ORDER BY day DESC, doc DESC LIMIT ?2"
+        where = f"WHERE links.doc IN ({latest}) AND entity IS NOT NULL ORDER BY id"
+        if not group.entity or not is_described(self._db, self._state):
+            return None
+        found = appearances(self._db, self._state, where, (group.entity, _PROFILED))
+        people = whos_who([each for each, _ in found], only=group.entity)
+        return people[0] if people else None
 
     def description(self, group: Group) -> str:
         if group.kind == "entity":

@@ -69,6 +69,7 @@ def person(
             view,
             group=group,
             description=view.description(group),
+            profile=view.profile(group),
             entry=view.entry(name, label) if is_entry else None,
             editable=is_entry and view.is_editable(name, label),
             links=view.members(group, PAGE_SIZE, start),

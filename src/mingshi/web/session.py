@@ -8,6 +8,7 @@ from fastapi import Depends, Query, Request, Response
 from fastapi.responses import HTMLResponse
 from pydantic import Field
 
+from mingshi.people.page.render import profile_words
 from mingshi.store.actions import login_name
 from mingshi.store.views import View
 from mingshi.web.desks import Desk
@@ -51,6 +52,7 @@ class Session:
         html = render(
             template,
             t=self.words,
+            p=profile_words(self.language),
             language=self.language,
             has_store=self._request.app.state.service.has_store,
             page_size=PAGE_SIZE,

@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import orjson
@@ -10,8 +11,13 @@ from mingshi.formats.report.masking import masked, masked_id
 from mingshi.markup.templates import LANGUAGES, environment_of, packaged, policy, words_in
 from mingshi.people.person import Person
 
-PACKAGE = "mingshi.people.page"
+_PACKAGE = "mingshi.people.page"
 _MOST_SOURCES = 500
+
+
+@cache
+def profile_words(language: str) -> dict[str, str]:
+    return words_in(packaged(_PACKAGE, "words.toml"), language)
 
 
 def render_whos_who(people: Sequence[Person]) -> str:
@@ -27,14 +33,12 @@ def render_whos_who(people: Sequence[Person]) -> str:
                     each.date,
                 ]
     data = {
-        "words": {
-            language: words_in(packaged(PACKAGE, "words.toml"), language) for language in LANGUAGES
-        },
+        "words": {language: profile_words(language) for language in LANGUAGES},
         "documents": [each[1:] for each in documents.values()],
         "people": [_plain(person, numbers, documents) for person in people],
     }
-    style, script = packaged(PACKAGE, "people.css"), packaged(PACKAGE, "people.js")
-    template = environment_of(PACKAGE, ".").get_template("people.html")
+    style, script = packaged(_PACKAGE, "people.css"), packaged(_PACKAGE, "people.js")
+    template = environment_of(_PACKAGE, ".").get_template("people.html")
     html: str = template.render(
         today=datetime.date.today().isoformat(),
         # Nothing in the data can then close its element.
