@@ -42,8 +42,7 @@ class Profile(Generic[Clues]):
     @staticmethod
     def of(sighting: Sighting, mentions: Sequence[Span], clues: Clues) -> "Profile[Clues]":
         document = sighting.document
-        shown = mentions or sighting.spans
-        context = sentence_around(document.body, shown[0]) if shown else ""
+        context = sentence_of(document, mentions or sighting.spans)
         own = {"title": document.title, "date": document.date}
         columns = {**{header: value for header, value in own.items() if value}, **document.columns}
         return Profile(document.id, sighting.name, tuple(mentions), context, columns, clues)
@@ -92,6 +91,12 @@ class Engine(Protocol[Clues]):
         """Return clues in a form that is safe to store and load: never a pickle."""
 
     def decode(self, data: bytes) -> Clues: ...
+
+
+def sentence_of(document: Document, spans: Sequence[Span]) -> str:
+    """Return the first sentence with the name. The title is shown anyway, so it comes last."""
+    in_text = [span for span in spans if span[0] >= len(document.title)] or spans
+    return sentence_around(document.body, in_text[0]) if in_text else ""
 
 
 def sentence_around(text: str, span: Span) -> str:

@@ -21,7 +21,7 @@ from mingshi.parallel.pieces import stream
 from mingshi.parallel.workers import Pool, Workers
 from mingshi.people.appearance import Appearance
 from mingshi.people.archive import Archive, Progress, people_of
-from mingshi.records import OTHER, OUT, Decision, Document, Entry, Link
+from mingshi.records import OTHER, OUT, SUREST_GUESS, Decision, Document, Entry, Link
 from mingshi.search import Search
 from mingshi.text.fold import name_key
 
@@ -166,6 +166,7 @@ class Linker:
         unused = (label for label in numbered if f"{name}/{label}" not in by_id)
         links = []
         for link in resolved:
+            link = _short_of_certain(by_document[link.doc], link)
             if ruling := rulings.get((link.doc, link.bearer)):
                 link = _ruled(by_document[link.doc], link, ruling)
             if link.kind == "entity":
@@ -240,6 +241,17 @@ def _pool(jobs: int | Workers, scheduler: str | None) -> AbstractContextManager[
 def _size(name: Name) -> int:
     profiles, entries = name
     return len(profiles) + len(entries)
+
+
+def _short_of_certain(profile: Profile[Any], link: Link) -> Link:
+    """Unaided, the only certainty is that a document lacks the name."""
+    surest = max((link.probability, *(each.probability for each in link.candidates)))
+    if surest <= SUREST_GUESS or not profile.context:
+        return link
+    candidates = tuple(
+        each._replace(probability=min(each.probability, SUREST_GUESS)) for each in link.candidates
+    )
+    return replace(link, probability=min(link.probability, SUREST_GUESS), candidates=candidates)
 
 
 def _ruled(profile: Profile[Any], link: Link, ruling: Decision) -> Link:

@@ -11,6 +11,8 @@ Kind = Literal["entity", "out", "other"]
 Level = Literal["agrees", "compatible", "conflicts"]
 OUT = "Out"
 OTHER = "Other"
+# A probability of 1 says that a person decided, so an engine's is never rounded up to it.
+SUREST_GUESS = 0.9999
 # A spreadsheet has these in place of `facts`.
 FACT_COLUMNS = ("agrees", "conflicts")
 

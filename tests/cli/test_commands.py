@@ -251,3 +251,16 @@ def test_a_list_that_is_left_out_makes_the_run_incomplete(run, command):
     result = run(command)
     assert result.status == 3
     assert result.err[0].startswith(f"skipped: {Path('lists/b.pdf')}: left out")
+
+
+def test_a_list_that_is_left_out_is_not_served(run):
+    write("lists/a.csv", KB)
+    write("lists/b.pdf", "")
+    result = run("serve --kb lists --port 0")
+    assert result.status == 1
+    assert result.err[0].startswith(f"error: {Path('lists/b.pdf')}: left out")
+
+
+def test_a_rows_sentence_is_from_the_text_if_that_has_the_name(run):
+    write("d.csv", f"id,title,text\na,陈立舟进球,{TEXT}\nb,陈立舟进球,球队主场获胜。\n")
+    assert [row["context"] for row in run("link d.csv --kb kb.csv").rows] == [TEXT, "陈立舟进球"]

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from toy_engine import DOCTOR, KB, TRADES, ToyEngine, documents, labels
 
-from mingshi import Document, Entry, KnowledgeBase, MingshiError, MingshiWarning
+from mingshi import Document, Entry, KnowledgeBase, Linker, MingshiError, MingshiWarning
 from mingshi.store import Store
 
 NAME = "林小禾"
@@ -179,8 +179,12 @@ def test_the_engine_is_never_as_sure_as_a_person(path):
         def resolve(self, *given):
             return [replace(link, probability=1.0) for link in super().resolve(*given)]
 
-    (link,) = Store(path, engine=Certain()).add(documents(a="医生林小禾。"), KB)
-    assert (link.probability, link.decided_by) == (0.9999, "")
+    given = [Document("医生林小禾。", "a"), Document("今天有雨。", "b", about="林小禾")]
+    for links in (
+        Store(path, engine=Certain()).add(given, KB),
+        Linker(KB, engine=Certain()).link(given),
+    ):
+        assert [(link.probability, link.decided_by) for link in links] == [(0.9999, ""), (1, "")]
 
 
 def test_rows_that_an_added_entry_draws_from_another_cluster_are_marked_and_listed(store):

@@ -87,9 +87,13 @@ def test_the_command_learns_from_files(tmp_path, capsys):
     for file, rows in tables.items():
         (tmp_path / file).write_text("\n".join(map("\t".join, rows)), encoding="utf-8")
     docs, kb, labels = (tmp_path / file for file in tables)
-    assert run("train", docs, "--kb", kb, "--gold", labels, "-o", tmp_path / "model") == 0
+    (lists := tmp_path / "lists").mkdir()
+    kb.rename(lists / kb.name)
+    assert run("train", docs, "--kb", lists, "--gold", labels, "-o", tmp_path / "model") == 0
     assert "holds the adapted model" in capsys.readouterr().out
     assert share_linked(model=tmp_path / "model") > 0.8
+    (lists / "more.pdf").touch()
+    assert run("train", docs, "--kb", lists, "--gold", labels, "-o", tmp_path / "partly") == 3
 
 
 def test_the_command_learns_from_a_stores_decisions(tmp_path):

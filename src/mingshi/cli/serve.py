@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from mingshi.cli.messages import say
-from mingshi.cli.options import Encoding, KbColumns, parse_columns
+from mingshi.cli.options import Encoding, KbColumns, read_kb
 from mingshi.errors import MingshiError
 from mingshi.extras import require
 
@@ -51,7 +51,7 @@ def serve(
     """Review results in a browser, and link over HTTP."""
     for module in ("fastapi", "jinja2", "python_multipart", "uvicorn"):
         require(module, "server")
-    from mingshi.kb import KnowledgeBase
+    from mingshi.formats import Tally
     from mingshi.linker import Linker
     from mingshi.store import Store
     from mingshi.web.app import create_app
@@ -62,7 +62,9 @@ def serve(
     if store and not (kb or engine or model):
         source = Store(store, create=False, patience=_PATIENCE_SECONDS)
     elif kb and not store:
-        entries = KnowledgeBase.read(kb, encoding=encoding, columns=parse_columns(kb_column))
+        entries = read_kb(kb, encoding, kb_column, tally := Tally())
+        if tally.problems:  # Its clients would never hear that listed people are missing.
+            raise MingshiError(f"{tally.problems[0]}. Mend or remove it: only a whole KB is served")
         source = Linker(entries, engine=engine or "default", model=model)
     else:
         raise MingshiError(

@@ -47,9 +47,6 @@ def train(
         _train(decided.documents, decided.kb, labels_of(decided.gold), output)
     elif store is None and kb is not None and gold is not None:
         labels = read_labels(gold, encoding=encoding)
-        entries = KnowledgeBase.read(
-            kb, encoding=encoding, columns=options.parse_columns(kb_columns)
-        )
         with Job(
             docs,
             None,
@@ -59,6 +56,7 @@ def train(
             format=input_format,
             columns=options.parse_columns(columns),
         ) as job:
+            entries = options.read_kb(kb, encoding, kb_columns, job.tally) or KnowledgeBase()
             _train(job.documents(unique_ids=True), entries, labels, output)
         job.finish()
     else:

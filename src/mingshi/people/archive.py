@@ -27,7 +27,7 @@ from mingshi.people.census import Census, Tallies, census_of, marked, usage
 from mingshi.people.identity import identified
 from mingshi.people.shortcuts import delegated, is_one_person
 from mingshi.people.survey import Survey, survey
-from mingshi.records import OTHER, OUT, Candidate, Document, Entry, Link
+from mingshi.records import OTHER, OUT, SUREST_GUESS, Candidate, Document, Entry, Link
 from mingshi.text.fold import name_key
 
 # Is told the name of a stage, and how much of it is done out of how much.
@@ -166,7 +166,7 @@ def _may_be_spared(steps: Steps, members: Sequence[Member], entries: Sequence[En
 def _as_one_person(members: Sequence[Member]) -> Iterator[Row]:
     name, label = min(member.sighting.name for member in members), f"{OUT}_01"
     # It is one string, so each document vouches for the others.
-    chance = round(min(max(member.probability for member in members), 0.9999), 4)
+    chance = round(min(max(member.probability for member in members), SUREST_GUESS), 4)
     details = {
         "review": chance < _SURE_FROM,
         "entity": f"{name}/{label}",

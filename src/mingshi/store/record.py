@@ -5,7 +5,7 @@ from collections import Counter
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from mingshi.engine import sentence_around
+from mingshi.engine import sentence_of
 from mingshi.records import Document
 from mingshi.store.codec import as_spans, load_document, load_link
 from mingshi.store.refusals import Refusal
@@ -88,8 +88,7 @@ def covered(db: Connection, number: int, limit: int = -1, offset: int = 0) -> li
 
 def _sentence(db: Connection, document: Document, row: Any) -> str:
     if mentions := as_spans(json.loads(row["mentions"])):
-        in_text = [span for span in mentions if span[0] >= len(document.title)]
-        return sentence_around(document.body, (in_text or mentions)[0])
+        return sentence_of(document, mentions)
     query = "SELECT data FROM profiles WHERE doc = ? AND name_key = ?"
     profile = db.execute(query, (row["doc"], row["name_key"])).fetchone()
     return str(json.loads(profile["data"])[2]) if profile else ""

@@ -12,8 +12,6 @@ from mingshi.store.documents import sortable_day
 from mingshi.store.rulings import Member, Ruling
 from mingshi.store.state import State
 
-# A probability of 1 says that a person decided, so the engine's is never rounded up to it.
-_SUREST_GUESS = 0.9999
 SAME_AS = "same_as"
 
 
@@ -74,7 +72,7 @@ class Rows:
             link,
             name=self._name,
             label=label,
-            probability=1.0 if ruling else min(link.probability, _SUREST_GUESS),
+            probability=1.0 if ruling else link.probability,
             review=bool(doubt or (link.review and not ruling)),
             columns=columns,
             entity=entity,
