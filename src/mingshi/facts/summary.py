@@ -9,6 +9,7 @@ from mingshi.facts.dates import YEAR
 from mingshi.facts.record import ALIVE, BIRTH, FEMALE, SEX, Claim, Days, Post, Record
 
 _FRAGMENT, _WELL_ATTESTED, _SHARE = 3, 10, 0.2
+_MEMBERSHIPS = ("院士", "政协委员", "代表", "会员", "理事", "党员", "学生", "校友", "村民", "居民")
 _POSTS_DESCRIBED, _LONGEST_POST, _LONGEST_CONTEXT = 2, 44, 50
 
 
@@ -43,6 +44,11 @@ def career(records: Sequence[Record]) -> list[Held]:
     # Where so many agree, a post that only one gives is likelier misread than held.
     least = 2 if titled and len(titled[0].records) >= _WELL_ATTESTED else 1
     return [each for each in titled if len(each.records) >= least]
+
+
+def is_membership(post: Post) -> bool:
+    """Hundreds hold such a post at once, so two namesakes may."""
+    return ("".join(post.units[-1:]) + post.title).endswith(_MEMBERSHIPS)
 
 
 def in_words(post: Post) -> str:

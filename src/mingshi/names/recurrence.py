@@ -9,7 +9,7 @@ from mingshi.names.shapes import SURNAME
 
 RARE = 4
 _RARE_SURNAME = 1e-4
-_OF_A_FOREIGN_PART, _LONGEST_PART = 30.0, 4
+_OF_A_FOREIGN_PART, _LONGEST_PART = 1000.0, 4
 _TRANSLITERATED = re.compile("[斯尔姆逊顿森夫娃基奇科兹茨曼特克德拉卡布里尼]{2}|.[斯尔姆逊顿兹茨]$")
 
 

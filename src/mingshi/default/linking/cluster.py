@@ -1,16 +1,20 @@
 """Group documents by bearer: by their likeness, along careers, and then by the name's rarity."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mingshi.default.features.posts import same_post
+from mingshi.default.clues import Clues
+from mingshi.default.features.posts import matches, same_post
 from mingshi.default.linking.collective import Collective
-from mingshi.facts.record import Record
-from mingshi.facts.summary import lifetime
+from mingshi.facts.careers import names_employer
+from mingshi.facts.record import Post, Record
+from mingshi.facts.summary import is_membership, lifetime
 from mingshi.facts.units import parse
 from mingshi.names.recurrence import RARE
 from mingshi.networks.mlp import Floats, sigmoid
@@ -22,9 +26,11 @@ Marks = NDArray[np.bool_]
 # Documents on a common name need this probability to be joined, and those on a rare name none.
 _SAME_FROM, _COMMON = 0.4, 40
 _WELL_KNOWN_FROM, _MOST_HOMES = 6, 10
-_SAME_POST_FROM = 0.8
+_SAME_POST_FROM, _ONE_CAREER_FROM = 0.8, 0.2
 # Two headteachers in two provinces read alike, and are seldom one person. This is in log-odds.
 _ELSEWHERE, _OF_ANOTHER_TIME = 1.0, 4.0
+_FEW, _MANY, _MOST_OWN_SHARE = 12, 60, 0.7
+_NAMED_FROM, _TELLING_WORD, _MOST_EMPLOYERS = 0.75, 0.6, 20
 _NEVER = 1e9
 
 
@@ -38,13 +44,39 @@ class Pairs(NamedTuple):
 
     @staticmethod
     def among(collective: Collective, chosen: Sequence[int]) -> "Pairs":
-        shared = same_post(collective.comparison.document_pairs)[np.ix_(chosen, chosen)]
+        pairing, cells = collective.comparison.document_pairs, np.ix_(chosen, chosen)
+        shared = same_post(pairing).copy()
+        for cell, match in pairing.once(matches).items():
+            if match.logit > 0 and is_membership(match.own):
+                shared[cell] = 0
+        shared, logits = shared[cells], collective.pair_among(chosen)
+        if not len(collective.entries) and not collective.alone:
+            # Regrouping helps among a few documents, but among many it splits bearers.
+            share = min(max(len(chosen) - _FEW, 0) / _MANY, _MOST_OWN_SHARE)
+            logits = logits + share * (collective.own_pair[cells] - logits)
+        clues = [collective.documents.clues[at] for at in chosen]
+        one_post = (np.minimum(shared, shared.T) > _SAME_POST_FROM) | _tell_of_one_post(clues)
+        records = [each.record for each in clues]
         return Pairs(
-            [collective.documents.clues[at].record for at in chosen],
-            collective.pair_among(chosen),
-            collective.kept_apart(chosen),
-            (np.minimum(shared, shared.T) > _SAME_POST_FROM) & (not collective.alone),
+            records, logits, collective.kept_apart(chosen), one_post & (not collective.alone)
         )
+
+
+def _tell_of_one_post(clues: Sequence[Clues]) -> Marks:
+    """One gives a post in full, and the other its title, with the employer further off."""
+    holders: dict[str, dict[tuple[str, ...], tuple[Post, list[int]]]] = defaultdict(dict)
+    for at, each in enumerate(clues):
+        for post in each.record.posts:
+            if post.units and len(post.title) > 1 and not post.implied and not is_membership(post):
+                holders[post.title].setdefault(post.units, (post, []))[1].append(at)
+    marks = np.zeros((len(clues),) * 2, dtype=bool)
+    for at, each in enumerate(clues):
+        for title in {post.title for post in each.record.posts} & holders.keys():
+            for post, others in islice(holders[title].values(), _MOST_EMPLOYERS):
+                share, rarest = names_employer(post, each.surroundings)
+                if share > _NAMED_FROM and rarest > _TELLING_WORD:
+                    marks[at, others] = marks[others, at] = True
+    return marks
 
 
 def clusters(pairs: Pairs, keys: Mapping[int, str], bearers: float) -> Groups:
@@ -123,7 +155,10 @@ def _along_careers(
         own, theirs = (frozenset[str]().union(*(places[at] for at in side)) for side in sides)
         # Every city has a 市教育局.
         is_vague = not (places[first] and places[second])
-        if apart[np.ix_(*sides)].any() or (is_vague and _are_far(own, theirs)):
+        # One misread post must not join two people who each have several documents.
+        bar = _ONE_CAREER_FROM * (1 - 0.8 / min(map(len, sides)))
+        is_unlike = chances[np.ix_(*sides)].mean() < bar
+        if is_unlike or apart[np.ix_(*sides)].any() or (is_vague and _are_far(own, theirs)):
             refused.add(pair)
         else:
             home[sides[1]] = home[first]

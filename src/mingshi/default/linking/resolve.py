@@ -20,7 +20,9 @@ from mingshi.default.linking.findings import findings
 from mingshi.default.linking.readings import Reading
 from mingshi.default.linking.reasons import reasons
 from mingshi.default.linking.verdict import verdict
+from mingshi.facts.record import PERSON
 from mingshi.facts.summary import portrait
+from mingshi.names.bearers import is_registered
 from mingshi.names.placeholders import is_placeholder
 from mingshi.names.recurrence import recurring_bearers
 from mingshi.networks.mlp import Floats, against_out
@@ -144,7 +146,9 @@ class Resolution:
         if len(chosen) < 2 or (self._alone and not self._cluster_keys):
             return [[at] for at in chosen]
         keys = _within(self._cluster_keys, [block[at] for at in chosen])
-        bearers = math.inf if self._alone else recurring_bearers(self._name)
+        # The count of bearers is one of people, or of firms.
+        is_counted = collective.documents.types[PERSON].mean() > 0.5 or is_registered(self._name)
+        bearers = recurring_bearers(self._name) if is_counted and not self._alone else math.inf
         groups = clusters(Pairs.among(collective, chosen), keys, bearers)
         return [[chosen[at] for at in group] for group in groups]
 
