@@ -11,6 +11,8 @@ Floats = NDArray[Any]
 # What a correction may weigh besides the features.
 SHIPPED, CONSTANT = "shipped log-odds", "constant"
 _PARTS = ("first", "second", "linear")
+# So that the hidden layer stays in the processor's cache.
+_COLUMNS_AT_ONCE = 1024
 
 
 @dataclass(frozen=True)
@@ -52,8 +54,11 @@ class MLP:
 
     def of_columns(self, columns: Floats) -> Floats:
         second, linear = self._corrected()
-        hidden = self.first.T @ columns
-        logits: Floats = second @ np.maximum(hidden, 0, out=hidden) + linear @ columns
+        logits: Floats = linear @ columns
+        for start in range(0, len(logits), _COLUMNS_AT_ONCE):
+            part = slice(start, start + _COLUMNS_AT_ONCE)
+            hidden = self.first.T @ columns[:, part]
+            logits[part] += second @ np.maximum(hidden, 0, out=hidden)
         return logits
 
     def shares(self, columns: Floats, varied: Any) -> Floats:
