@@ -1,6 +1,7 @@
 """The values that go in and come out. Offsets count code points of `Document.body`."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,6 +16,8 @@ OTHER = "Other"
 SUREST_GUESS = 0.9999
 # A spreadsheet has these in place of `facts`.
 FACT_COLUMNS = ("agrees", "conflicts")
+# What `content_id` returns. Sixteen plain digits are likelier a user's own number.
+CONTENT_ID = re.compile(r"\b(?!\d{16})[0-9a-f]{16}\b", re.ASCII)
 
 
 def content_id(*parts: str) -> str:

@@ -383,3 +383,20 @@ def test_the_record_says_what_still_holds(store):
         assert [row.overridden_by for row in view.covered(1)] == [latest]
         covered = [(row.document.id, row.reprint) for row in view.covered(latest)]
         assert covered == [("a", False), ("d", True)]
+
+
+def test_a_parted_row_no_longer_describes_the_cluster_that_it_left(path):
+    class Portraying(ToyEngine):
+        def resolve(self, profiles, *given):
+            portrait = profiles[0].context
+            return [
+                replace(link, description=portrait) for link in super().resolve(profiles, *given)
+            ]
+
+    store = Store(path, engine=Portraying())
+    store.add(documents(a="画家林小禾，女。", b="画家林小禾到了南城。"), KB)
+    store.decide("a", NAME, "out")
+    assert [link.description for link in store.links()] == [
+        "画家林小禾，女。",
+        "画家林小禾到了南城。",
+    ]

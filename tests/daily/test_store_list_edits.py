@@ -161,3 +161,13 @@ def test_someone_decided_as_unlisted_is_marked_when_a_fitting_entry_comes(store)
     assert (link.doc, link.label, link.probability, link.review) == ("a", "Out_01", 1, True)
     store.decide("a", NAME, "out")
     assert not any(link.review for link in store.links())
+
+
+def test_a_steady_id_keeps_the_decision_through_a_transfer_within_a_town(store):
+    head = {"name": NAME, "单位": "南城市交通运输局", "职务": "局长"}
+    moved = head | {"单位": "南城市政协", "职务": "副主席"}
+    assert after_edit(store, numbered(head), numbered(moved)) == 0
+
+
+def test_a_decision_follows_a_corrected_name_that_keeps_the_old_as_an_alias(store):
+    assert after_edit(store, [CLERK], [CLERK | {"name": "林晓禾", "别名": NAME}]) == 0

@@ -190,7 +190,7 @@ def test_the_queue_holds_facts_against_each_other_and_explains_a_lower_figure(pa
     store.add(documents(a="林小禾，1990年生。"), KB)
     html = TestClient(create_app(store), "http://localhost").get("/review").text
     shown = " ".join(re.sub("<[^>]*>", " ", html).split())
-    assert "Entry 02 This document Birth 1965年3月 1990年生 ✗ Conflicts" in shown
+    assert "This document 1 Entry 02 2 Entry 01 Birth 1990年生 ✗ Conflicts 1965年3月" in shown
     assert "02 Suggested 40% 导演" in shown and "Suggested at a lower figure" in shown
 
 
@@ -233,7 +233,7 @@ def test_the_exported_workbooks_open_in_libreoffice(client, store, tmp_path):
         for book in books
     )
     assert [(row["状态"], row["条目或人物"], row["判定人"], row["撤销人"]) for row in record] == [
-        ("已撤销", "", "丙", "丁"),
+        ("已撤销", "≠ 林小禾：医生 ≠ 林小禾：导演", "丙", "丁"),
         ("有效", "林小禾：医生", "乙", ""),
         ("已被改判", "林小禾：导演", "甲", ""),
     ]
@@ -344,3 +344,57 @@ def test_highlighting_keeps_the_text_and_shows_each_mention(seed):
     assert [piece.text for piece in pieces if piece.mark] == [text[a:b] for a, b in spans]
     shown = "".join(piece.text for piece in pieces)
     assert shown == text or (len(shown) < 3000 < len(text))
+
+
+def words_on(client, address):
+    return " ".join(re.sub("<[^>]*>", " ", client.get(address).text).split())
+
+
+def test_the_queue_holds_the_document_against_each_namesake(tmp_path):
+    people = [("A", "男", "1965年3月"), ("B", "女", "1982年7月")]
+    rows = [
+        {"id": id_, "name": "林小禾", "性别": sex, "出生日期": born} for id_, sex, born in people
+    ]
+    store = Store(tmp_path / "work.db")
+    store.add(
+        documents(a="被执行人林小禾，男，1965年3月12日出生。"), KnowledgeBase.from_records(rows)
+    )
+    shown = words_on(TestClient(create_app(store), "http://localhost"), "/review?doc=a&name=林小禾")
+    assert "1 Entry A 2 Entry B Sex 男 ✓ Agrees 男 ✗ Conflicts 女" in shown
+    assert "✓ Agrees 1965年3月 ✗ Conflicts 1982年7月" in shown
+
+
+def test_no_page_shows_a_hash_or_repeats_a_documents_title_and_date(client, store):
+    columns = {"title": "义诊", "date": "2024-05-01", "案号": "6222020200112233"}
+    document = Document("医生林小禾坐诊。", title="义诊", date="2024-05-01", columns=columns)
+    kb = KnowledgeBase.from_records([{"name": "林小禾", "text": "医生"}])
+    (link,) = store.add([document], kb)
+    store.decide(link.doc, link.name, "entity", link.label)
+    row = f"doc={link.doc}&name=林小禾"
+    pages = [f"/review?{row}", f"/document?{row}", f"/name?{row}", "/decisions"]
+    for address in (*pages, f"/person?{row}&kind=entity&label={link.label}"):
+        shown = words_on(client, address)
+        assert f"#{link.label[:4]}" in shown
+        assert link.label not in shown
+        assert link.doc not in shown
+        assert shown.count("2024-05-01") == 1
+    assert f"2024-05-01 · #{link.doc[:4]} · 案号 6222020200112233" in words_on(client, pages[0])
+    report = render_report([link], kb.candidates)
+    assert link.label not in report
+    assert link.doc not in report
+
+
+def test_an_alias_is_marked_in_a_rows_sentence(client, store):
+    kb = KnowledgeBase([replace(DOCTOR, aliases=("禾苗",))])
+    links = store.add(documents(a="医生禾苗坐诊。"), kb)
+    for html in (client.get("/name?name=林小禾").text, render_report(links, kb.candidates)):
+        assert '<mark class="mention">禾苗</mark>' in html
+
+
+def test_a_cluster_is_joined_to_an_entry_chosen_under_another_name(client, store):
+    kb = KnowledgeBase.from_records([{"name": "林小禾", "text": "医生"}, {"name": "孙远"}])
+    store.add(documents(a="画家孙远。"), kb)
+    html = client.get("/person?name=孙远&kind=out&label=Out_01&other=林小禾").text
+    (target,) = re.findall('<option value="(.+?)"', html)
+    client.post("/join", data=fields(html) | {"target": target, "who": "甲"})
+    assert labels(store.links()) == {"a": kb.entries[0].id}

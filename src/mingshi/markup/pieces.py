@@ -1,10 +1,11 @@
 """Cut text into plain and marked pieces. Templates escape them, so no markup is made here."""
 
 import re
+from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
-from mingshi.records import Link, Span
+from mingshi.records import Entry, Link, Span
 from mingshi.text.fold import fold
 
 Marks = list[tuple[Span, str]]
@@ -17,13 +18,14 @@ class Piece(NamedTuple):
     mark: str = ""
 
 
-def highlight_context(link: Link) -> list[Piece]:
+def highlight_context(link: Link, entries: Iterable[Entry]) -> list[Piece]:
     """Mark a row's sentence by its words, since its offsets count in the whole document."""
     text = fold(link.context)
     marks = [
         (span, side_of(each.weight)) for each in link.evidence for span in find(each.text, text)
     ]
-    marks += [(span, "mention") for span in find(link.name, text)]
+    names = {link.name, *(name for each in entries for name in (each.name, *each.aliases))}
+    marks += [(span, "mention") for name in names for span in find(name, text)]
     return pieces_of(link.context, (0, len(text)), marks)
 
 

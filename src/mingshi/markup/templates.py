@@ -9,6 +9,8 @@ from typing import Any
 
 import jinja2
 
+from mingshi.markup.ids import short_ids
+
 LANGUAGES = ("zh", "en")
 
 
@@ -31,7 +33,7 @@ def environment_of(package: str, folder: str) -> Any:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(number="{:,}".format)
+    environment.filters.update(number="{:,}".format, short_ids=short_ids)
     return environment
 
 

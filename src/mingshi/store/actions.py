@@ -18,6 +18,7 @@ from mingshi.store.state import State
 from mingshi.text.fold import name_key
 
 _LIST_MARKS = frozenset("、,，;；")
+_MOST_REJECTED = 3
 
 
 class Author(NamedTuple):
@@ -68,7 +69,7 @@ class Actions:
         if kind == "out":
             return self._put_in_cluster(row, label) if label else self._set_apart(row)
         if kind == "other":
-            return self._rule(self._record(kind, row, OTHER), [row], kind)
+            return self._rule(self._record(kind, row, OTHER, self._rejected(row)), [row], kind)
         if kind != "entity":
             raise MingshiError(f"no kind is called {kind!r}: choose entity, out or other")
         person = self._state.person(row["name_key"], label)
@@ -129,7 +130,8 @@ class Actions:
     def _put_in_cluster(self, row: Row, label: str) -> int:
         mate = self._mate(row, label)
         surest = mate or self._members(row["name_key"], label)[0]
-        action = self._record("out", row, label, _portrait(surest))
+        meaning = f"{_portrait(surest)} {self._rejected(row)}".strip()
+        action = self._record("out", row, label, meaning)
         # A cluster's decisions may name that of a former alias.
         query = "SELECT cluster FROM decisions WHERE key = ?"
         (cluster,) = self._db.execute(query, (surest["decision"],)).fetchone() or [
@@ -144,8 +146,15 @@ class Actions:
         cluster = clusters.new() if left or not row["cluster"] else row["cluster"]
         clusters.put((row["doc"], row["bearer"]), cluster)
         clusters.save()
-        action = self._record("out", row, clusters.labels[cluster])
+        action = self._record("out", row, clusters.labels[cluster], self._rejected(row))
         return self._rule(action, [row], "out", cluster=cluster, parted_from=left)
+
+    def _rejected(self, row: Row) -> str:
+        """Return, in words, the entries that a row is decided not to be, the likeliest first."""
+        link = load_link(row["data"])
+        chances = dict(link.candidates)
+        entries = sorted(self._state.kb.candidates(link.name), key=lambda e: -chances.get(e.id, 0))
+        return " ".join(f"≠ {in_words(entry)}" for entry in entries[:_MOST_REJECTED])
 
     def _mate(self, row: Row, label: str) -> Row | None:
         """Return a cluster's surest row, apart from this one and its reprints."""

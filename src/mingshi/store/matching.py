@@ -14,17 +14,17 @@ from mingshi.facts.compare import Match, compare
 from mingshi.facts.dates import YEAR
 from mingshi.facts.entries import record_of
 from mingshi.facts.record import BIRTH, DEATH, IDENTITY, SEX
-from mingshi.records import Entry
+from mingshi.records import CONTENT_ID, Entry
 from mingshi.text.fold import fold, name_key
 
 _CLAUSE_END = re.compile(r"[,;。、:!?/|\s]+|\.(?!\d)")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _DATE = re.compile(r"[12]\d{3}年[\d月日]*")
-_CONTENT_ID = re.compile(r"[0-9a-f]{16}")
 # These columns are compared as facts, however they are written.
 _TYPED = (SEX, BIRTH, DEATH, IDENTITY, columns.AGE)
 _TELLING = (columns.EMPLOYER, columns.PROSE, columns.ASSOCIATE)
 _TRUE_OF_MANY = re.compile("党员|学历|学位|研究生|族$|国籍|居留权|出?生于?$")
+_TOWN = re.compile(r"(?:\w{2,3}省)?(\w{2,4}?[市县])")
 _LEAST_TELLING = 3
 _LEAST_SHARED_START = 4
 # With a steady id, this much of what told the person may go for each letter that stays.
@@ -72,9 +72,13 @@ class Sketch:
         ]
 
     @property
+    def towns(self) -> set[str]:
+        return {found[1] for part in self.telling if (found := _TOWN.match(part))}
+
+    @property
     def is_unnumbered(self) -> bool:
         """Whether it is in the present list, and that has no ids: then any edit gives a new one."""
-        return self.live and bool(_CONTENT_ID.fullmatch(self.entry.id))
+        return self.live and bool(CONTENT_ID.fullmatch(self.entry.id))
 
 
 def recognise(arrivals: Sequence[Entry], known: Sequence[Sketch]) -> dict[Entry, int]:
@@ -82,6 +86,7 @@ def recognise(arrivals: Sequence[Entry], known: Sequence[Sketch]) -> dict[Entry,
     matcher = _Matcher([Sketch(entry) for entry in arrivals], known)
     matcher.match(lambda each: (each.name, each.entry.id, each.letters))
     matcher.match(lambda each: (each.name, each.letters), lambda old, _: bool(old.letters))
+    matcher.match(lambda each: each.letters, _renamed)
     matcher.match(lambda each: each.name, _only_added_to)
     if not matcher.ids_shifted():
         matcher.match(lambda each: each.entry.id, _edited_in_place)
@@ -127,6 +132,10 @@ class _Matcher:
         )
 
 
+def _renamed(old: Sketch, new: Sketch) -> bool:
+    return bool(old.telling) and old.name in map(name_key, new.entry.aliases)
+
+
 def _only_added_to(old: Sketch, new: Sketch) -> bool:
     if not old.clauses or not old.clauses.keys() <= new.clauses.keys():
         return False
@@ -139,6 +148,8 @@ def _edited_in_place(old: Sketch, new: Sketch) -> bool:
     if old.name not in map(name_key, (new.entry.name, *new.entry.aliases)):
         return _kept(old, new) and bool(old.telling)  # The name was corrected.
     if all(_is_within(part, new) for part in old.parts) or _agreements(old, new):
+        return True
+    if old.towns & new.towns:  # A transfer within one town.
         return True
     kept = sum(_kept_letters(part, new) for part in old.telling)
     return kept > 0 and sum(map(len, old.telling)) - kept <= _LOST_PER_KEPT * kept

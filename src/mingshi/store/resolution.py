@@ -73,7 +73,10 @@ class _Name:
         """
         originals = self._originals(rulings)
         guiding = _guiding(rulings)
-        links = self._ask(set(originals.values()), {m: _answer(r) for m, r in guiding.items()})
+        # Left in undecided, a parted row would describe the cluster that it is not of.
+        parted = {m[0] for m, r in rulings.items() if m not in guiding and not r.others}
+        asked = set(originals.values()) - parted
+        links = self._ask(asked, {m: _answer(r) for m, r in guiding.items()})
         verdicts: dict[int, dict[int, Link]] = defaultdict(dict)
         for (doc, bearer), link in links.items():
             if (doc, bearer) in guiding or (doc, bearer) not in rulings:

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 from mingshi.people.person import Person
 from mingshi.people.whos_who import whos_who
-from mingshi.records import OTHER, Document, Entry, Link
+from mingshi.records import OTHER, Document, Entry, Fact, Link
 from mingshi.store import record
 from mingshi.store.actions import find_row
 from mingshi.store.codec import load_document, load_link
 from mingshi.store.entries import promotion_of
 from mingshi.store.people import appearances
 from mingshi.store.refusals import Refusal
+from mingshi.store.resolution import load_profile
 from mingshi.store.state import State
 from mingshi.store.update import is_described
 from mingshi.text.fold import name_key
@@ -166,6 +167,24 @@ class View:
 
     def case(self, doc: str, name: str, bearer: int = 0) -> Case:
         return self._case(find_row(self._db, doc, self._state.key(name), bearer))
+
+    def facts_against(self, link: Link, labels: Collection[str]) -> dict[str, tuple[Fact, ...]]:
+        """Hold a row's document against each of these entries. This needs the engine's lock."""
+        if not labels or not is_described(self._db, self._state):
+            return {}
+        linker = self._state.linker
+        query = (
+            "SELECT id, profiles.data, clues FROM documents CROSS JOIN profiles ON doc = key"
+            " WHERE id = ? AND name_key = ?"
+        )
+        found = self._db.execute(query, (link.doc, self._state.key(link.name)))
+        profiles = [load_profile(linker, row) for row in found]
+        facts = dict.fromkeys(labels, tuple[Fact, ...]())
+        for entry in self.kb.candidates(link.name) if profiles else ():
+            for each in linker.resolve(profiles, entries=[entry]) if entry.id in facts else ():
+                if each.mentions == link.mentions:
+                    facts[entry.id] = each.facts
+        return facts
 
     def document(self, doc: str) -> tuple[Document, list[Link]]:
         """Return a document, given by its id or its version, and all its rows."""

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mingshi.records import OTHER, OUT, Link
+from mingshi.records import OTHER, OUT
 from mingshi.store.views import Case, View
 
 _KEYED_ENTRIES = 4
@@ -59,10 +59,3 @@ def choices(view: View, case: Case) -> list[Choice]:
         else each
         for each in offered
     ]
-
-
-def compared_entry(link: Link) -> str:
-    """Return the id of the entry that the row's facts are compared with, if it is known."""
-    if link.kind == "entity":
-        return link.label
-    return next((label for label, _ in link.candidates if label not in (OUT, OTHER)), "")

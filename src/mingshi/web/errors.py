@@ -5,6 +5,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import TypeAdapter, ValidationError
 from starlette.exceptions import HTTPException
 
+from mingshi.markup.ids import short_ids
 from mingshi.store.database import StoreUnavailable
 from mingshi.store.refusals import Refusal
 from mingshi.web.paste import too_long
@@ -13,7 +14,7 @@ from mingshi.web.service import Json, first_problem
 from mingshi.web.session import Address, Session
 
 _CONFLICTS = ("decided_already", "undone_already", "kb_changed", "cluster_changed")
-_TYPED = ("who", "note", "text", "new_name", "other_name", "other_label", "cluster")
+_TYPED = ("who", "note", "text", "new_name", "target", "other_label", "cluster")
 
 
 async def explain(request: Request, error: Exception) -> Response:
@@ -55,7 +56,7 @@ def _in_words(visit: Session, refusal: Refusal) -> str:
     if refusal.reason == "decided_already":
         outcome = visit.words["other"] if details["verb"] == "other" else details["outcome"]
         details |= {"at": moment(details["at"]), "outcome": f"{outcome} {details['meaning']}"}
-    return visit.words[f"refusal_{refusal.reason}"].format(**details)
+    return short_ids(visit.words[f"refusal_{refusal.reason}"].format(**details))
 
 
 async def _form(request: Request) -> dict[str, str]:

@@ -51,7 +51,7 @@ class _OnGroup(_Signed):
 
 
 class Joining(_OnGroup):
-    """A typed `other_label`, which may be of an `other_name`, goes before the listed `target`."""
+    """A typed `other_label` goes before the listed `target`. Both may be of an `other_name`."""
 
     target: str = ""
     other_name: str = ""
@@ -79,8 +79,8 @@ def decide(visit: Visit, service: Served, form: Annotated[Ruling, Form()]) -> Re
 
 @router.post("/join")
 def join(visit: Visit, service: Served, form: Annotated[Joining, Form()]) -> Response:
-    typed = form.other_name.strip() or form.name, form.other_label.strip()
-    source, target = (form.name, form.label), typed if typed[1] else (form.name, form.target)
+    source = form.name, form.label
+    target = form.other_name.strip() or form.name, form.other_label.strip() or form.target
     return _act(visit, service, form, service.store.join, source, target, size=form.size)
 
 

@@ -55,9 +55,18 @@ def one_name(visit: Visit, service: Served, name: str, start: Count = 0) -> Resp
 
 @router.get("/person")
 def person(
-    visit: Visit, service: Served, name: str, kind: Kind, label: str = "", start: Count = 0
+    visit: Visit,
+    service: Served,
+    name: str,
+    kind: Kind,
+    label: str = "",
+    start: Count = 0,
+    other: str = "",
 ) -> Response:
-    """Show an entry, a cluster or Other, with its documents by date."""
+    """Show an entry, a cluster or Other, with its documents by date.
+
+    A cluster may be joined to its namesakes, or to the bearers of an `other` name.
+    """
     with service.store.view() as view:
         try:
             group = view.group(name, kind, label)
@@ -73,13 +82,14 @@ def person(
             entry=view.entry(name, label) if is_entry else None,
             editable=is_entry and view.is_editable(name, label),
             links=view.members(group, PAGE_SIZE, start),
-            targets=_join_targets(view, group) if kind == "out" else [],
+            targets=_join_targets(view, group, other.strip()) if kind == "out" else [],
+            other=other.strip(),
             start=start,
         )
 
 
-def _join_targets(view: View, group: Group) -> list[tuple[str, str]]:
-    others = view.groups(group.name, PAGE_SIZE)
+def _join_targets(view: View, group: Group, name: str) -> list[tuple[str, str]]:
+    others = view.groups(name or group.name, PAGE_SIZE)
     return [
         (other.label, view.description(other))
         for other in others
@@ -92,9 +102,7 @@ def document(visit: Visit, service: Served, doc: str, back: Address = "") -> Res
     """Show a document whole. No key decides anything here."""
     with service.store.view() as view:
         document, links = view.document(doc)
-        return visit.page(
-            "document.html", view, document=document, links=links, kb=view.kb, back=back
-        )
+        return visit.page("document.html", view, document=document, links=links, back=back)
 
 
 @router.get("/decisions")

@@ -6,7 +6,8 @@ from fastapi import APIRouter, Form, Response
 from fastapi.responses import RedirectResponse
 
 from mingshi.store.views import View
-from mingshi.web.choices import choices, compared_entry
+from mingshi.web.choices import choices
+from mingshi.web.comparison import comparison
 from mingshi.web.desks import Desk
 from mingshi.web.rendering import url
 from mingshi.web.service import Served
@@ -44,14 +45,13 @@ def review(
             row = {"doc": case.version, "name": link.name, "bearer": link.bearer}
             asked = {
                 "here": url("/review", **row, only=only, back=back),
-                "choices": choices(view, case),
-                "compared": compared_entry(link),
+                "choices": (offered := choices(view, case)),
+                "comparison": comparison(service.store, view, link, offered),
             }
         return visit.page(
             "review.html",
             view,
             case=case,
-            kb=view.kb,
             waiting=view.waiting(only),
             last=_last_action(desk, view),
             only=only,

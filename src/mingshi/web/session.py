@@ -44,6 +44,8 @@ class Session:
         """With a `view`, the page confirms the desk's last action."""
         url, desk = self._request.url, self.desk
         values.setdefault("here", f"{url.path}?{url.query}" if url.query else url.path)
+        if view:
+            values["kb"] = view.kb
         notice, draft = None, {}
         if view and desk.notice:
             notice, desk.notice = view.action(desk.notice), None

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from mingshi.facts.dates import read_date
 from mingshi.formats.report.masking import masked, masked_id
 from mingshi.formats.report.rows import Row, row_of
+from mingshi.markup.ids import short_ids
 from mingshi.records import OTHER, OUT, Entry, Link
 
 EntriesOf = Callable[[str], Sequence[Entry]]
@@ -42,8 +43,9 @@ def people_in(links: Sequence[Link], entries_of: EntriesOf | None) -> list[Perso
         listed = bool(entries[link.name] or candidates)
         key, name, label, description = _whose(link, entries[link.name], candidates)
         if key not in people:
-            people[key] = Person(masked_id(name), masked_id(label), description)
-        people[key].rows[_section(link, listed)].append(row_of(link, listed))
+            people[key] = Person(masked_id(name), masked_id(short_ids(label)), description)
+        row = row_of(link, listed, entries[link.name].values())
+        people[key].rows[_section(link, listed)].append(row)
     return sorted(people.values(), key=lambda p: (*(-len(p.rows[s]) for s in SECTIONS), p.title))
 
 

@@ -1,15 +1,16 @@
 """What the report shows of one link. Every word from a list or a document is masked here."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from mingshi.formats.report.masking import masked, masked_id
 from mingshi.markup.addresses import web_address
+from mingshi.markup.ids import short_ids
 from mingshi.markup.pieces import Piece, highlight_context
-from mingshi.records import OTHER, OUT, Evidence, Fact, Link
+from mingshi.records import OTHER, OUT, Entry, Evidence, Fact, Link
 
 _PIECE_OF_A_NUMBER = re.compile(r"\d{3}")
 
@@ -29,7 +30,7 @@ class Row(NamedTuple):
     evidence: list[Evidence]
 
 
-def row_of(link: Link, listed: bool) -> Row:
+def row_of(link: Link, listed: bool, entries: Iterable[Entry]) -> Row:
     """`listed` says that the KB has the link's name."""
     context = masked(link.context)
     facts = [_masked_fact(fact) for fact in link.facts]
@@ -44,14 +45,14 @@ def row_of(link: Link, listed: bool) -> Row:
         Evidence(f.text, f.span, -1 if f.level == "conflicts" else 1) for f in facts if f.text
     )
     return Row(
-        masked_id(link.doc),
+        masked_id(short_ids(link.doc)),
         masked(str(link.columns.get("title") or "")),
         masked_id(str(link.columns.get("date") or "")),
         _address(link.columns),
         "person" if link.kind == "out" and not listed else link.kind,
         "" if link.decided_by else _chance(link, listed),
         masked(link.decided_by),
-        highlight_context(replace(link, context=context, evidence=(*evidence, *stated))),
+        highlight_context(replace(link, context=context, evidence=(*evidence, *stated)), entries),
         facts,
         evidence,
     )
