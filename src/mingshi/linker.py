@@ -174,6 +174,9 @@ class Linker:
             elif link.kind == "out":
                 label = labels.get(link.label) or labels.setdefault(link.label, next(unused))
                 said = {"label": label, "entity": f"{name}/{label}"}
+                if link.review and (entry := by_id.get(_nearest(link))):
+                    nearest = f"{entry.id}: {without_bookkeeping(entry).description}"
+                    said["entry_columns"] = {"nearest": nearest, **bookkeeping(entry)}
             else:
                 said = {"label": OTHER, "description": ""}
             links.append(replace(link, name=name, **said))
@@ -254,14 +257,17 @@ def _short_of_certain(profile: Profile[Any], link: Link) -> Link:
     return replace(link, probability=min(link.probability, SUREST_GUESS), candidates=candidates)
 
 
+def _nearest(link: Link) -> str:
+    return next((each.label for each in link.candidates if each.label not in (OUT, OTHER)), "")
+
+
 def _ruled(profile: Profile[Any], link: Link, ruling: Decision) -> Link:
     agrees = link.kind == ruling.kind and (link.kind == "other" or link.label == ruling.label)
     if agrees:
         return replace(link, probability=1.0, review=False)
     profile = replace(profile, mentions=link.mentions or profile.mentions, context=link.context)
     # The facts are those of the nearest entry, and say nothing of another that a person chose.
-    nearest = next((each.label for each in link.candidates if each.label not in (OUT, OTHER)), "")
-    facts = link.facts if ruling.kind == "out" or ruling.label == nearest else ()
+    facts = link.facts if ruling.kind == "out" or ruling.label == _nearest(link) else ()
     return profile.link(
         ruling.kind, ruling.label, 1.0, bearer=link.bearer, candidates=link.candidates, facts=facts
     )

@@ -125,3 +125,26 @@ def test_bookkeeping_is_no_evidence_and_comes_back_as_columns(tmp_path):
     assert (hit["风险等级"], cleared["风险等级"]) == ("高", "")
     assert "农行宁波分行行长" in hit["agrees"]
     assert all(word in cleared["conflicts"] for word in ("性别", "男", "女"))
+
+
+def test_the_listed_number_counts_wherever_it_stands_and_another_persons_does_not():
+    assert link("身份证号为330106197204081537的旅客□遗失了行李。")[0].label == "P1"
+    (row,) = link("农行宁波分行行长□接待了客户沈月华（身份证号330106198801012229）。")
+    assert (row.label, "identity" in levels(row)) == ("P1", False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "农行宁波分行行长□向沈女士致歉，她今年80岁。",
+        "2012年，农行宁波分行行长□（40岁）主持了这笔贷款的审批。",
+    ],
+)
+def test_an_age_of_another_person_or_time_loses_no_hit(text):
+    assert link(text)[0].label == "P1"
+
+
+def test_a_row_to_review_shows_the_entry_in_question():
+    (row,) = link("中国农业银行宁波分行行长□，女，1980年3月生。")
+    assert row.entry_columns["风险等级"] == "高"
+    assert "中国农业银行宁波分行" in row.entry_columns["nearest"]

@@ -70,7 +70,7 @@ class Cases:
         self._data, self._split, self._rng = data, people.Split(data), random.Random(0)
         self._news = labels.articles(data)
         self._short = list(corpus.records(data / "train/short-entries.jsonl.xz"))
-        surnames = {row["name"][0] for row in self._short if len(row["name"]) == 3}
+        surnames = set(corpus.surnames(400))
         words = {word for word, count, _ in corpus.dictionary() if count > 40 and len(word) == 2}
         borne = sorted({row["name"] for row in self._short if len(row["name"]) == 2})
         self.common_names = [n for n in borne if n[0] in surnames and self._split.usable(n)]

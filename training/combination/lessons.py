@@ -59,7 +59,7 @@ class Lessons:
         for name in cases.listed:
             for short_share in (0, 0, 1):
                 entries = {0: self._entry(name.bearers[0], short_share)}
-                yield self._lesson(name, entries, weight=1.5)
+                yield self._lesson(name, entries, weight=2.5)
         for name in cases.firms * 10:
             # So few firms would be told apart by their names alone.
             like = self._like(cases.firms)
@@ -149,7 +149,7 @@ class Lessons:
         # A name that looks rare may not be, and many documents should outweigh its looks.
         seems_rare = size > _USUAL_SIZE and rng.random() < 0.4
         like = self._like(self._rarely_named if seems_rare else self._commonly_named)
-        return self._lesson(name, entries, 0.6, like=like)
+        return self._lesson(name, entries, 0.9, like=like)
 
     def _keep_one_field(self, name: Name) -> None:
         """Leave only documents that are alike, as a large name has when its clusters merge."""

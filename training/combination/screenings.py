@@ -170,7 +170,7 @@ class Screenings:
         for document in person.shown:
             for claim in document.record.claims:
                 year = claim.value[0] // YEAR if claim.field in (ALIVE, BIRTH) else 0
-                if claim.field == BIRTH:
+                if claim.field == BIRTH and year:
                     other = Claim(BIRTH, days(year + rng.choice((-40, -25, 35, 50))), "")
                 elif year > 1990:
                     other = Claim(DEATH, days(year - rng.choice((3, 10, 30, 90, 900))), "")

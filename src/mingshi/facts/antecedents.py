@@ -29,11 +29,13 @@ _DEPARTMENTS = {
 _NOT_AN_EMPLOYER = re.compile(
     "(?:[网报讯台]|财经|[闻华联通]社|新闻|交易?所|证监[会局]|法院|纪委|监委|金融界|格隆汇)$"
 )
-_OPENING, _LOOKED_BACK, _CLOSE = 60, 150, 45
+_WORDS = re.compile(r"\D\D")
+# A headline such as 云杉药业：股东减持 opens with a firm, whatever the tagger makes of it.
+_HEADLINE_FIRM = re.compile(r"(?:原标题:)?((?!原标题)[^\W\d]{3,6}):")
+_OPENING, _LOOKED_BACK = 60, 150
 
 
 class _Named(NamedTuple):
-    start: int
     name: str
     type: str
 
@@ -47,13 +49,16 @@ def with_employers(posts: Sequence[Post], text: Text) -> list[Post]:
     start = posts[0].span[0]
     passage = Passage.read(text.codes, [(0, _OPENING), (start - _LOOKED_BACK, start + 1)])
     named = [
-        _Named(first, name, kind)
+        _Named(name, kind)
         for first, last, kind in passage.marked()
         if kind in ("ORG", "LOC") and (last <= start or first < _OPENING)
         for name in [closed_up(text.folded[first:last])]
-        if len(name) > 1 and not _NOT_AN_EMPLOYER.search(name) and not _POINTER.fullmatch(name)
+        if _WORDS.match(name) and not _NOT_AN_EMPLOYER.search(name) and not _POINTER.fullmatch(name)
     ]
-    return [_implied(*each, named, text.folded) for each in zip(posts, kinds, strict=True)]
+    if not named and (firm := _HEADLINE_FIRM.match(text.folded)) and firm.end() <= start:
+        named = [_Named(firm[1], "ORG")] * all(kind in ("", _FIRM) for kind in kinds)
+    pairs = zip(posts, kinds, strict=True)
+    return [each for post, kind in pairs for each in _implied(post, kind, named, text.folded)]
 
 
 def _kind_meant(post: Post) -> str:
@@ -75,8 +80,8 @@ def _without_pointer(post: Post) -> Post:
     return post._replace(units=post.units[1:]) if pointing else post
 
 
-def _implied(post: Post, kind: str, named: list[_Named], folded: str) -> Post:
-    rest, start = _without_pointer(post), post.span[0]
+def _implied(post: Post, kind: str, named: list[_Named], folded: str) -> list[Post]:
+    rest = _without_pointer(post)
     fitting = [
         each
         for each in named
@@ -85,11 +90,7 @@ def _implied(post: Post, kind: str, named: list[_Named], folded: str) -> Post:
         and (each.type == "ORG" or kind[0] in "区县镇乡村")
         and each.name not in rest.units
     ]
-    if not fitting:
-        return rest
-    # 该 points to the latest, and so does a firm that has just announced something. A bare 公司
-    # or 我校 is otherwise whoever the text is about.
-    last = fitting[-1]
-    announces = start - last.start < _CLOSE and re.search("公[告布]|:", folded[last.start : start])
-    chosen = last if folded[start] in "该这" or announces else fitting[0]
-    return rest._replace(units=(chosen.name, *rest.units), implied=True)
+    # 该 points to the latest. A bare 公司 or 我校 may also be whoever the text opens with.
+    meant = fitting[-1:] + fitting[:1] * (folded[post.span[0]] not in "该这")
+    names = dict.fromkeys(each.name for each in meant)
+    return [rest._replace(units=(name, *rest.units), implied=True) for name in names] or [rest]

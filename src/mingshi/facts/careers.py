@@ -14,6 +14,7 @@ from mingshi.names.firms import short_forms
 
 # Of all the posts on the other side, this many of the likest are compared in full.
 _COMPARED_IN_FULL = 16
+_SEAT = re.compile("(?:政协(?:委员|常委)|人大代表|党代表|院士|会员|校友|[^立]团成员)$")
 _GRADE = re.compile(
     "^(?:常务|执行|高级|代理?|名誉|荣誉|联席|第一|助理|副|党[委组]|首任|新任|特聘|资深)+(?=..)"
 )
@@ -97,8 +98,12 @@ def _by_career(
                     closest[other] = logit, posts
         for at, held in owners.items():
             for other, (logit, posts) in closest.items():
+                if logit < 0 and is_membership(held[0]):
+                    continue
                 known = best.get((at, other))
-                least = min(logit, known.least) if known else logit
+                least = min(
+                    -UNRELATED if held[0].implied else logit, known.least if known else -UNRELATED
+                )
                 if known and known.logit >= logit:
                     best[at, other] = PostMatch(known.own, known.theirs, known.logit, least)
                 elif len(held) == len(posts) == 1:
@@ -107,6 +112,11 @@ def _by_career(
                     own, theirs = max(product(held, posts), key=_titles_alike)
                     best[at, other] = PostMatch(own, theirs, logit, least)
     return best
+
+
+def is_membership(post: Post) -> bool:
+    """A delegate's or an academician's seat is held beside any job, and so rules none out."""
+    return bool(_SEAT.search("".join(post.units[-1:]) + post.title))
 
 
 def _titles_alike(pair: tuple[Post, Post]) -> float:

@@ -32,7 +32,7 @@ MALE_KIN = (
 # The word for a person, but not a sport or a trade that serves one sex: 女排主教练 may be a man.
 _CALLED = (
     r"(?:[子性]|(?![排足篮单双团队装鞋儿婿友神校科厕子])[^\W\d的和与及在被将对]{0,6}"
-    "[人员师生手主长家者星警商工理东板犯民客户播记裁官将监事孩童士演])"
+    "[人员师生手主长家者星警商工理东板犯民客户播记裁官将监事孩童士演纪机医])"
 )
 WOMAN = (
     rf"(?<![男子妇儿])女{_CALLED}|妇[女人]|姑娘|大[妈姐娘婶]|阿姨|老太太?|少女"
@@ -41,6 +41,7 @@ WOMAN = (
 MAN = rf"男(?!女){_CALLED}|小伙子?|小哥|大[爷叔哥]|老[汉翁伯]|老先生|老爷子|汉子|影帝"
 _COUNT = r"(?<![\d.])(\d{1,3}|[一二三四五六七八九]?十[一二三四五六七八九]?)"
 AGE = rf"{_COUNT} ?(多|余)?[周虚]?岁(?![时那起开以至到])"
+COHORT = r"(?<!\d)([05-9][05])后"
 _ETHNIC_GROUP = re.compile(
     "(汉|壮|回|满|苗|彝|藏|侗|瑶|白|黎|傣|畲|羌|佤|水|土|京|怒|蒙古|维吾尔|土家|布依|朝鲜|哈尼"
     "|哈萨克|傈僳|仡佬|东乡|拉祜|纳西|仫佬|锡伯|柯尔克孜|达斡尔|景颇|毛南|撒拉|布朗|塔吉克"
@@ -74,6 +75,7 @@ _ORIGIN = re.compile(
     r"|(?<!\S)[系是为]?([^\d\s]{2,14})[人籍][氏士]?(?!\S)"
 )
 _NUMBER = re.compile(identity.IN_PROSE)
+_LAST_DIGITS = re.compile(r"身[份分]证号?码?(?:尾[号数]|[后末]四位)[:为是]?(\d{3}[\dx])(?!\d)")
 _NUMBER_LABEL = re.compile("身[份分]|证件|证号|信用代码|护照")
 _OTHER_NUMBER = re.compile("[账卡案单编]号|账户|电话")
 _BARE_DATE = re.compile(rf" *({dates.IN_PROSE}) *")
@@ -94,7 +96,9 @@ def clause_claims(clause: str, date: Days | None, in_particulars: bool) -> Itera
         place = found[found.lastindex or 0]
         if codes := narrowest_place(place, whole=found.lastindex == 2):
             yield ORIGIN, codes, *found.span(), False
-    if found := _NUMBER.search(clause):
+    if found := _LAST_DIGITS.search(clause):
+        yield IDENTITY, found[1].rjust(18, identity.UNKNOWN), *found.span(), True
+    elif found := _NUMBER.search(clause):
         unlabelled = len(found[0]) == 18 and not _OTHER_NUMBER.search(clause, 0, found.start())
         if unlabelled or _NUMBER_LABEL.search(clause):
             yield IDENTITY, found[0], *found.span(), True
@@ -106,15 +110,25 @@ def _birth(clause: str, date: Days | None, in_particulars: bool) -> Iterator[Fou
         if born := dates.read_date(written):
             start = found.start() if found.lastindex == 2 else found.start(1)
             yield BIRTH, born, start, found.end(), True
+    elif found := re.fullmatch(COHORT, clause):
+        yield BIRTH, born_in_cohort(found[1]), *found.span(), True
     elif found := _AGE.search(clause):
         born = born_by_age(found[1] or found[3], bool(found[2]), date)
-        # 时年 and 终年 are ages at what may be some other time.
-        yield BIRTH, born, *found.span(), date is not None and found[0][0] not in "时终享"
+        if found[0][0] in "时终享":  # That age may have been reached long ago.
+            yield BIRTH, (0, born[1]), *found.span(), True
+        else:
+            yield BIRTH, born, *found.span(), date is not None
 
 
 def born_by_age(written: str, or_more: bool, date: Days | None) -> Days:
     age = dates.number(written)
     return dates.born_at_age(age, age + 9 * or_more, date)
+
+
+def born_in_cohort(digits: str) -> Days:
+    """90后 is a decade, and 95后 half of one."""
+    year = int(digits) + (1900 if digits[0] != "0" else 2000)
+    return dates.years(year, year + (4 if digits[1] == "5" else 9))
 
 
 def ethnic_group(folded: str) -> str | None:

@@ -80,6 +80,9 @@ def _ethnicity(first: Claim, second: Claim) -> Outcome:
 
 def _identity(first: Claim, second: Claim) -> Outcome:
     level = compare_numbers(first.value, second.value)
+    # A number that may be anyone's counts only where it is known to be this name's.
+    if not (first.sure and second.sure) and (level != "agrees" or first.sure == second.sure):
+        return None
     return (level, level != "compatible") if level else None
 
 

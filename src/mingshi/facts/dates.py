@@ -38,6 +38,7 @@ _NAMED_MONTH = re.compile(
     rf"(?:(?<!\d)(\d\d?)(?:st|nd|rd|th)?[ -]*)?{_MONTH}[ -]*"
     rf"(?:(\d\d?)(?:st|nd|rd|th)?[, ]+)?,? ?{_AD}"
 )
+_SHORT_YEAR = re.compile(rf"(?:(\d\d?)[ -])?{_MONTH}[ -](\d\d)")
 _PACKED = re.compile(rf"{_AD}(\d\d)(?:(\d\d)(?:\d{{4}}|\d{{6}})?)?(?!\d)")
 _YEARS = re.compile(rf"{_AD}(?:[^\d;]{{1,5}}{_AD})?(?!\d)")
 _BEFORE_OUR_ERA = re.compile(r"元前|^前|^-\d|\bb\.?c")
@@ -119,11 +120,16 @@ def _spelled(text: str) -> Days | None:
             return years(1900 + year, _ROC_YEAR_ZERO + year) if year > 30 else None
         if decade:
             return years(year, year + 9)
-        return days(year, *(number(part) for part in (month, day) if part and "农历" not in text))
+        if "农历" in text:  # The lunar year ends as late as February.
+            return days(year)[0], days(year + 1, 2)[1]
+        return days(year, *(number(part) for part in (month, day) if part))
     if found := _ROC.search(text):
         return days(_ROC_YEAR_ZERO + int(found[1]), int(found[2]), int(found[3]))
     if found := _NAMED_MONTH.search(text):
         return days(int(found[4]), _MONTHS.index(found[2]) + 1, int(found[1] or found[3] or 0))
+    if found := _SHORT_YEAR.fullmatch(text):  # Excel's 03-Feb-82, with its rule for the century.
+        year = int(found[3]) + (2000 if int(found[3]) < 30 else 1900)
+        return days(year, _MONTHS.index(found[2]) + 1, int(found[1] or 0))
     if found := _YEAR_LAST.search(text):
         first, second, year = int(found[1]), int(found[2] or 0), int(found[3])
         orders = ((first, second), (second, first))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from mingshi.facts.dates import days
 from mingshi.facts.record import BIRTH, FEMALE, IDENTITY, MALE, SEX, Claim
@@ -20,6 +21,10 @@ _MASKS = re.compile(r"[×#●·?_]|x(?=.)|(?<=x)x")
 _ROUNDED = re.compile(r"(\d)\.(\d+)e\+?17")
 _RESIDENT = re.compile(r"[\d*]{6}[12*][\d*]{10}[\dx*]")
 _TAIWANESE = re.compile(r"[a-z]([12])[\d*]{8}")
+# Those of Taiwan and Hong Kong. A passport's changes when it is renewed.
+_FOR_LIFE = re.compile(rf"{_TAIWANESE.pattern}|[a-z][\d*]{{6}}[\da*]")
+_WHOLE = re.compile(r"(?<!\d)[1-8]\d{5}(?:19|20)[\d*]{9}[\dx](?!\d)")
+_MOST_STRAY = 50
 # Fewer equal digits than these are common among namesakes of one county and year.
 _AGREES_FROM, _COMPATIBLE_FROM = 14, 4
 
@@ -71,6 +76,12 @@ def identity_claims(said: Claim) -> Iterator[Claim]:
         yield said._replace(field=SEX, value=(FEMALE, MALE)[int(number[16]) % 2])
 
 
+def stray_numbers(folded: str, written: str) -> Iterator[Claim]:
+    """Yield each resident's number in a text, as an unsure claim: it may be anyone's."""
+    for found in islice(_WHOLE.finditer(folded), _MOST_STRAY):
+        yield Claim(IDENTITY, found[0], written[slice(*found.span())], found.span(), sure=False)
+
+
 def _is_birth(digits: str) -> bool:
     return bool(re.fullmatch(r"(19\d\d|20[0-3]\d)[01*][\d*][0-3*][\d*]", digits))
 
@@ -80,8 +91,11 @@ def compare_numbers(first: str, second: str) -> Level | None:
     if len(first) != len(second):
         return None
     known = [pair for pair in zip(first, second, strict=True) if UNKNOWN not in pair]
-    if any(a != b for a, b in known):
-        return "conflicts" if len(first) == _SIZE or _TAIWANESE.fullmatch(first) else None
+    differing = sum(a != b for a, b in known)
+    if differing == 1 and len(known) == _SIZE:  # The check digit allows no two such numbers.
+        return "compatible"
+    if differing:
+        return "conflicts" if len(first) == _SIZE or _FOR_LIFE.fullmatch(first) else None
     # The last four tell apart those born in one county on one day.
     tail_known = UNKNOWN not in first[-4:] + second[-4:]
     if len(known) >= min(_AGREES_FROM, len(first)) or (tail_known and len(known) >= 8):

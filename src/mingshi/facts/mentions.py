@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from mingshi.facts.antecedents import with_employers
 from mingshi.facts.credits import credit
 from mingshi.facts.dates import read_date
+from mingshi.facts.identity import stray_numbers
 from mingshi.facts.posts import posts_of
 from mingshi.facts.prose import mention_claims
-from mingshi.facts.record import Record
+from mingshi.facts.record import IDENTITY, Record
 from mingshi.recognize.decode import Marked
 from mingshi.recognize.judge import WIDE_REACH, Passage
 from mingshi.recognize.posts import Window
@@ -17,6 +18,7 @@ from mingshi.text.readable import Text
 from mingshi.text.wraps import WRAP
 
 _MOST_POSTS, _MOST_CLAIMS = 6, 24
+_SEARCHED_FOR_NUMBERS = 20_000
 _ALWAYS_READ, _MOST_READ = 2, 32
 _ENDS_A_POST = re.compile("[长记员授师席任理家手士事官练帅使裁监东民人者子的岁]")
 _PARTICULARS_FOLLOW = re.compile(
@@ -77,8 +79,11 @@ def bearer_record(text: Text, records: Sequence[Record]) -> Record:
     claims = {(c.field, c.value, c.sure): c for each in records[::-1] for c in each.claims[::-1]}
     posts = {(p.units, p.title): p for each in records[::-1] for p in each.posts[::-1]}
     in_order = sorted(posts.values(), key=lambda post: post.span)[:_MOST_POSTS]
+    own = sorted(claims.values(), key=lambda claim: claim.span)[:_MOST_CLAIMS]
+    if not any(claim.field == IDENTITY for claim in own):
+        own += stray_numbers(text.folded[:_SEARCHED_FOR_NUMBERS], text.written)
     return Record(
-        tuple(sorted(claims.values(), key=lambda claim: claim.span)[:_MOST_CLAIMS]),
+        tuple(own),
         tuple(with_employers(in_order, text)),
         records[0].date if records else None,
     )

@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 from mingshi.facts import dates
 from mingshi.facts.clauses import (
     AGE,
+    COHORT,
     FEMALE_KIN,
     MALE_KIN,
     MAN,
     WOMAN,
     Found,
     born_by_age,
+    born_in_cohort,
     clause_claims,
 )
 from mingshi.facts.identity import identity_claims
@@ -40,12 +42,14 @@ _CLAUSE = re.compile(r"(?:\([\da*x]\)|[^,、()。;!?\n|])+")
 _SENTENCE = re.compile(r"[^。;!?\n]+")
 _STOP = re.compile(r"[。;!?\n]")
 _SOMEONE_ELSE = re.compile(
+    "女士|先生|小姐|"
     rf"{FEMALE_KIN}|{MALE_KIN}|配偶|爱人|父母|子女|孩子|师从|师[父傅承]|徒弟|[同好]友|同[伙案事学]|某(?![公单企年月市县区镇村小银医学])"
     "|[被原]告|被?(?:申请|执行|上诉)人|被害人|受害[人者]|证人|嫌疑人|辩护人|代理人|第三人|死者|伤者|另一|一[名位个对]"
 )
 _IS = re.compile(" ?[是系为]")
 _HONORIFIC = re.compile(
-    r" ?(?:(女士|小姐|阿姨|大[妈姐]|老太太?|奶奶)|(老?先生|大[爷叔]|老汉|爷爷)|同志|烈士|老人)"
+    r" ?(?:(女士|小姐|阿姨|大[妈姐]|老太太?|奶奶)|(老?先生|大[爷叔]|老汉|爷爷)|同志|烈士|老人"
+    "|老师|医生|教授|律师)"
 )
 _LABEL = re.compile(
     r"\s*(?:[男女]$|性别|出生|生日|年龄|民族|籍贯|户[籍口]|[现家]?住|(?:公民|居民)?身[份分]|证件"
@@ -53,11 +57,11 @@ _LABEL = re.compile(
 )
 _CALLED = re.compile(rf"(?:({WOMAN}|{FEMALE_KIN})|({MAN}|{MALE_KIN}))[ :“]?$")
 _DESCRIBED = re.compile(
-    rf"(?:{AGE}|(?<!\d)([05-9][05])后(?!的?[^\W\d]{{8}})|年[近过逾]([三四五六七八九])[旬十]"
+    rf"(?:{AGE}|{COHORT}(?!的?[^\W\d]{{8}})|年[近过逾]([三四五六七八九])[旬十]"
     rf"|([四五六七八九])旬|({dates.IN_PROSE})(?:出?生|次))(的?[^\W\d]{{0,12}})$"
 )
 _AGES = {
-    "[中小]学生|[初高]中生|少[年女]|[男女]童|高中毕业生|[初高][一二三][男女学]生": (5, 20),
+    "[中小]学生|[初高]中生|少[年女]|[男女]童|高中毕业生|(?:[初高].|.年级)[男女学]生": (5, 20),
     "大学生|大[一二三四][男女学新]生": (17, 27),
     "百岁老人": (95, 115),
     r"老[人汉翁伯太]|老太太|退休\w{0,4}": (48, 105),
@@ -77,7 +81,12 @@ _REFERS_BACK = re.compile(
     rf"|(?:生于)?({dates.IN_PROSE})(?:出?生|(?<=年)[,。]))"
 )
 _ACTS = re.compile(r"[^,。\n]{0,14}?(?:表示|告诉|采访|出席|主持|致辞|亮相|发布会)")
-_DID_IN = re.compile(r"(?:,[^。\d]{0,24}|[,于]|诉称,其)?((?:19|20)\d\d)年[\d月日]*+(?!代|出?生)")
+_DID_IN = re.compile(
+    r"(?:烈士|,[^。\d]{0,24}|[,于]|诉称,其)?((?:19|20)\d\d)年[\d月日]*+(?!代|出?生)"
+)
+_SENTENCE_REACH = 60
+_THIS_YEAR = re.compile("[今现]年")
+_EVENT_YEAR = re.compile(r"(?<!\d)((?:19|20)\d\d)年[\d月日]*+(?!出?生)")
 _LATELY = re.compile("[昨今][天日晚晨早]|[近日]日|日前")
 _THAT_YEAR = re.compile(r"(?<!\d)(1[0-8]\d\d|19[0-7]\d|(?<=[元(])\d{3})年(?!代?[出建成创])")
 _REIGNS = {
@@ -114,13 +123,31 @@ def mention_claims(
 ) -> list[Claim]:
     """`others` are the other persons whom the tagger found near the mention."""
     start, end = mention
+    then = _time_told_of(folded, mention, date)
     found = [
-        *_before(folded, start, others, date),
-        *_after(folded, end, others, date),
+        *_before(folded, start, others, then),
+        *_after(folded, end, others, then),
         *_referring_back(folded, mention, others, date),
         *_when_alive(folded, mention, date),
     ]
     return _claims(found, written)
+
+
+def _time_told_of(folded: str, mention: Span, date: Days | None) -> Days | None:
+    """An age in a sentence about an earlier year may be of that year, or of today."""
+    first, last = _sentence(folded, mention)
+    if not date or _THIS_YEAR.search(folded, first, last):
+        return date
+    years = (int(found[1]) for found in _EVENT_YEAR.finditer(folded, first, last))
+    return min([date[0], *(dates.days(year)[0] for year in years)]), date[1]
+
+
+def _sentence(folded: str, mention: Span) -> Span:
+    start, end = mention
+    first = max(start - _SENTENCE_REACH, 0)
+    first = max([first, *(stop.end() for stop in _STOP.finditer(folded, first, start))])
+    stop = _STOP.search(folded, end, end + _SENTENCE_REACH)
+    return first, stop.start() if stop else end + _SENTENCE_REACH
 
 
 def entry_claims(folded: str, written: str, name: str, column: str) -> list[Claim]:
@@ -190,8 +217,7 @@ def _before(folded: str, start: int, others: Sequence[Span], date: Days | None) 
         if age:
             yield BIRTH, born_by_age(age, bool(or_more), date), *span, date is not None
         elif cohort:
-            year = int(cohort) + (1900 if cohort[0] != "0" else 2000)
-            yield BIRTH, dates.years(year, year + (4 if cohort[1] == "5" else 9)), *span, True
+            yield BIRTH, born_in_cohort(cohort), *span, True
         elif birth and (born := dates.read_date(said[0])):
             yield BIRTH, born, *span, True
         elif tens := about or decade:
@@ -250,7 +276,7 @@ def _referring_back(
         return
     # A word for a relative may itself be what the person is called.
     called = _THIS_PERSON.search(folded, end, last)
-    if someone := _SOMEONE_ELSE.search(folded, end, last):
+    if someone := _SOMEONE_ELSE.search(folded, end + 1, last):
         called = called if called and called.start() < someone.start() else None
         last = someone.start()
     if called:
@@ -266,8 +292,7 @@ def _referring_back(
 
 def _when_alive(folded: str, mention: Span, date: Days | None) -> Iterator[Found]:
     start, end = mention
-    first = max(start - 60, 0)
-    first = max([first, *(stop.end() for stop in _STOP.finditer(folded, first, start))])
+    first, _ = _sentence(folded, mention)
     if reign := _REIGN.search(folded, first, start):
         span = list(_REIGNS.values())[(reign.lastindex or 1) - 1]
         yield ALIVE, dates.years(*span), *reign.span(), False

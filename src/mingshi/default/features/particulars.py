@@ -23,7 +23,7 @@ def _extract(draft: Draft) -> None:
     record = draft.clues.record
     for field in (BIRTH, DEATH):
         for claim in record.of(field)[:1]:
-            draft.signal(field, sum(claim.value) // (2 * YEAR) or 1)
+            draft.signal(field, claim.value[1] // YEAR or 1)
     draft.signal("year", record.date[0] // YEAR if record.date else 0)
 
 

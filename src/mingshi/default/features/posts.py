@@ -15,11 +15,12 @@ from mingshi.facts.careers import (
     Career,
     PostMatch,
     as_written_by,
+    is_membership,
     match_careers,
     names_employer,
     title_likeness,
 )
-from mingshi.facts.employers import UNRELATED
+from mingshi.facts.columns import DEPARTMENT, EMPLOYER, TITLE, field_of
 from mingshi.facts.record import Post
 from mingshi.facts.units import parse
 from mingshi.networks.mlp import Floats, sigmoid
@@ -30,20 +31,34 @@ _BY_LINE = re.compile(
 )
 _SIGNED = re.compile(r" ?[/(]?(?:摄|报道|文\)|图\))")
 _BYSTANDER = re.compile(
-    r"(?:被害人|受害[人者]|证人|目击者|[顾游乘旅]客|客户|[市居村网股]民|网友|患者|家[长属]|业主|消费者|[购投报举]\w[人者])$"
+    r"(?:被害人|受害[人者]|证人|目击者|[顾游乘旅租房]客|[客保储用住]户|[市居村网股]民|网友|读者|患者"
+    r"|病人|产妇|家[长属]|[业车]主|[学考]生|消费者|[购投报举]\w[人者])$"
 )
 # So few posts are taken to be all that matter, as on a list's row.
-_FEW_EMPLOYERS = 2
+_FEW_EMPLOYERS, _BRIEF_ENTRY = 2, 70
+_MEASURES = (
+    "known",
+    "log-odds",
+    "least",
+    "title",
+    "seat",
+    "implied",
+    "at the time",
+    "at another time",
+)
+_CELLS = (EMPLOYER, DEPARTMENT, TITLE)
 _COMMON_SURNAME_BELOW = 7.0
 
 
 def _extract(draft: Draft) -> None:
     text, posts = draft.text.folded, draft.clues.record.posts
     employers = {post.units[0] for post in posts if post.units}
-    listed = any(post.column and post.units for post in posts) and len(draft.wide.codes) < 150
+    listed = any(post.units and field_of(post.column) in _CELLS for post in posts)
+    brief = 0 < len(employers) <= _FEW_EMPLOYERS and len(draft.wide.codes) < _BRIEF_ENTRY
     draft.signal("employers", min(len(employers), 8))
     draft.signal("titled", any(post.title for post in posts))
-    draft.signal("few posts", draft.is_entry and (listed or 0 < len(employers) <= _FEW_EMPLOYERS))
+    draft.signal("few posts", draft.is_entry and (listed or brief))
+    draft.signal("listed post", listed)
     for start, end in () if draft.is_entry else draft.mentions[:MENTIONS_READ]:
         first = max(start - 18, 0)
         draft.signal(
@@ -81,16 +96,16 @@ def _posts_of(entry: Clues, document: Clues) -> tuple[Post, ...]:
 
 
 def _measures(pairing: Pairing) -> dict[str, Floats]:
-    names = ("log-odds", "least", "title", "implied", "at the time", "at another time")
-    table = np.zeros((len(names), *pairing.shape), dtype=np.float32)
-    table[0] = UNRELATED
+    table = np.zeros((len(_MEASURES), *pairing.shape), dtype=np.float32)
     found = pairing.once(matches)
     if found:
         rows = [
             (
+                1,
                 logit,
                 least,
                 title_likeness(own.title, theirs.title),
+                is_membership(own),
                 own.implied,
                 *_times(pairing, at, match),
             )
@@ -98,8 +113,7 @@ def _measures(pairing: Pairing) -> dict[str, Floats]:
             for own, theirs, logit, least in [match]
         ]
         table[:, *np.array(list(found)).T] = np.array(rows, dtype=np.float32).T
-    measures: dict[str, Floats] = dict(zip(names, table, strict=True))
-    measures["known"] = np.outer(pairing.left["employers"], pairing.right["employers"]) > 0
+    measures: dict[str, Floats] = dict(zip(_MEASURES, table, strict=True))
     measures["same"] = measures["known"] * sigmoid(measures["log-odds"])
     measures["different"] = measures["known"] - measures["same"]
     return measures
@@ -121,16 +135,20 @@ def same_post(pairing: Pairing) -> Floats:
 
 
 def contradicted(pairing: Pairing) -> Floats:
-    """Return where the document names an employer, and the entry's few are all others."""
+    """Return where the document names an employer, and the entry's few are all others; or
+    where it gives the entry's post to someone else, and calls the bearer a bystander.
+    """
     measures = pairing.once(_measures)
     elsewhere = measures["different"] > np.where(measures["implied"], 0.97, 0.8)
+    bystander = (pairing.left["bystander"][:, None] > 0) & (measures["known"] == 0)
+    elsewhere |= bystander & (pairing.once(_surroundings)[-1] > 0)
     return np.asarray(elsewhere & (pairing.right["few posts"] > 0))
 
 
 def _compare(pairing: Pairing) -> Iterator[Feature]:
     left, right, measures = pairing.left, pairing.right, pairing.once(_measures)
     same, different, title = measures["same"], measures["different"], measures["title"]
-    logits = measures["known"] * measures["log-odds"]
+    logits = measures["log-odds"]
     yield raises("employer match", same, "post")
     yield raises("employer surely match", logits.clip(0, 8) / 4, "post")
     yield raises("employer and title match", same * title, "post")
@@ -138,6 +156,7 @@ def _compare(pairing: Pairing) -> Iterator[Feature]:
     yield lowers("employer surely conflict", -logits.clip(-8, 0) / 4, "post")
     yield lowers("stated employer conflict", different * (1 - measures["implied"]), "post")
     yield lowers("another employer conflict", same * sigmoid(-measures["least"]), "post")
+    yield Feature("only a seat is shared", same * measures["seat"])
     yield Feature("employer differs but not the title", different * title)
     for side, table, rows in (("", left, np.s_[:, None]), ("their ", right, np.s_[:])):
         yield Feature(f"{side}employers", np.log1p(table["employers"][rows]))
@@ -150,10 +169,12 @@ def _compare(pairing: Pairing) -> Iterator[Feature]:
         yield lowers("employer at the time conflict", different * measures["at the time"], "post")
         yield raises("employer at another time", different * measures["at another time"], "post")
         yield Feature("their few posts", right["few posts"])
+        yield Feature("their listed post", right["listed post"])
+        yield lowers("listed employer conflict", different * right["listed post"], "post")
         yield from _in_the_surroundings(pairing)
 
 
-def _in_the_surroundings(pairing: Pairing) -> Iterator[Feature]:
+def _surroundings(pairing: Pairing) -> Floats:
     """An employer or its city may stand only in the headline, and its post be someone else's."""
     table = np.zeros((6, *pairing.shape), dtype=np.float32)
     documents = [(at, each) for at, each in enumerate(pairing.left.clues) if each.surroundings]
@@ -168,9 +189,13 @@ def _in_the_surroundings(pairing: Pairing) -> Iterator[Feature]:
                 *max(named, default=(0, 0)),
                 *max((place_in(place, text) for place in places), default=(0, 0)),
                 title,
-                title < 0.5 and any(_held_by_another(each, text) for each in titles),
+                (title < 0.5) * max((_held_by_another(each, text) for each in titles), default=0),
             )
-    share, rarest, near, apart, likeness, taken = table
+    return table
+
+
+def _in_the_surroundings(pairing: Pairing) -> Iterator[Feature]:
+    share, rarest, near, apart, likeness, taken = pairing.once(_surroundings)
     yield raises("employer named match", share)
     yield raises("employer's rarest word match", rarest)
     yield raises("place of work named match", near)
@@ -190,10 +215,12 @@ def _outline(posts: tuple[Post, ...]) -> tuple[list[Post], list[tuple[str, ...]]
     return employers, places[-2:], titles
 
 
-def _held_by_another(title: str, text: str) -> bool:
+def _held_by_another(title: str, text: str) -> float:
+    """Return 1 where the text has the title before a surname, and less where it merely has it."""
     surnames = lexicon()["surnames"]
     after = (piece.lstrip("是为:")[:1] for piece in text.split(title)[1:])
-    return any(surnames.get(char, _COMMON_SURNAME_BELOW) < _COMMON_SURNAME_BELOW for char in after)
+    named = (surnames.get(char, _COMMON_SURNAME_BELOW) < _COMMON_SURNAME_BELOW for char in after)
+    return max((1 if each else 0.6 for each in named), default=0)
 
 
 def _explain(credit: Credit) -> Iterator[Weighted]:

@@ -266,7 +266,7 @@ _BORROWED = {
     name: name
     for name in (
         *("name size", "name rarity", "name in the news"),
-        *("employer match", "only employer conflict", "their few posts"),
+        *("employer match", "only employer conflict", "their few posts", "their listed post"),
     )
 }
 

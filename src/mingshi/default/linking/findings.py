@@ -17,12 +17,14 @@ _SAME_FROM, _OTHER_BELOW, _SURE_TYPE = 1.0, -1.5, 0.9
 
 def findings(pairing: Pairing, row: int, column: int) -> tuple[Fact, ...]:
     own, theirs = pairing.left.clues[row], pairing.right.clues[column]
-    facts = [
-        Fact(field, level, listed.text, said.text, said.span)
-        for field, level, _, said, listed in compare(own.record, theirs.record)
-    ]
+    # Two identity numbers also give a sex and a birth, which are no further proof.
+    facts: dict[tuple[str, str], Fact] = {}
+    for field, level, _, said, listed in compare(own.record, theirs.record):
+        facts.setdefault(
+            (listed.text, said.text), Fact(field, level, listed.text, said.text, said.span)
+        )
     posts = _posts(own, theirs, pairing.once(matches).get((row, column)))
-    return (*_type(own, theirs), *facts, *posts)
+    return (*_type(own, theirs), *facts.values(), *posts)
 
 
 def _type(own: Clues, theirs: Clues) -> Iterator[Fact]:

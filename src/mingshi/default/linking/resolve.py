@@ -136,7 +136,7 @@ class Resolution:
         outvoted = own_hit & (chances.sum(1) < _OWN_HIT_FROM)
         # Facts that point both ways may have been misread, or be wrong in the list.
         holds_the_post = same_post(collective.comparison.entry_pairs) > _SAME_POST_FROM
-        misread = (allowed & holds_the_post & (collective.decided < 0)).any(1)
+        misread = (allowed & holds_the_post & collective.contradicted).any(1)
         despite = (collective.contradicted & (chances > self._threshold)).any(1)
         return np.asarray(blank.any(1) | outvoted | despite | (misread & ~own_hit))
 

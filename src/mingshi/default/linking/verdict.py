@@ -54,6 +54,10 @@ def verdict(
     review = review or (needs_a_look and outcome != OTHER)
     order = np.argsort(-chances, kind="stable")[:_CANDIDATES_SHOWN].tolist()
     outcomes = [at if at < len(links) else at - len(chances) for at in order]
-    shown = [at for rank, at in enumerate(outcomes) if rank < 2 or chances[at] >= _LEAST_SHOWN]
+    shown = [
+        at
+        for rank, at in enumerate(outcomes)
+        if rank < 2 or at == best or chances[at] >= _LEAST_SHOWN
+    ]
     ranking = [(at, round(float(chances[at]), 4)) for at in shown]
     return Verdict(outcome, float(chances[outcome]), bool(review), ranking)
