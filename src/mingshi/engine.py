@@ -75,6 +75,9 @@ class Engine(Protocol[Clues]):
         A sighting with no spans gets a profile too, which resolves to Other.
         """
 
+    def prepare(self, entries: Sequence[Entry]) -> None:
+        """These are about to be resolved. An engine may do their work now, in one batch."""
+
     def resolve(
         self,
         profiles: Sequence[Profile[Clues]],

@@ -190,7 +190,15 @@ class Linker:
         }
 
     def resolve_all(self, names: Iterable[Name]) -> list[Link]:
-        return [row for group, entries in names for row in self.resolve(group, entries=entries)]
+        rows: list[Link] = []
+        for bundle in bundled(names, _size, _BUNDLE_SIZE):
+            with one_thread():
+                # A name with many entries is a batch already.
+                few = (entries for _, entries in bundle if len(entries) < _BUNDLE_SIZE)
+                self.engine.prepare(list(chain.from_iterable(few)))
+                for group, entries in bundle:
+                    rows += self.resolve(group, entries=entries)
+        return rows
 
     def sightings(self, document: Document) -> list[Sighting]:
         """Return where the document spells each name that it is asked about."""

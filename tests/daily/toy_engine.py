@@ -43,6 +43,9 @@ class ToyEngine:
             for body in [each.document.body]
         ]
 
+    def prepare(self, entries):
+        pass
+
     def resolve(self, profiles, entries, decisions):
         self.resolved.append(profiles[0].name)
         decided = {each.doc: each.label for each in decisions if each.kind == "out"}

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from mingshi.default import clues, model
 from mingshi.default.clues import Clues
-from mingshi.default.describe import describe_sightings
+from mingshi.default.describe import describe_entries, describe_sightings
 from mingshi.default.linking.candidates import Candidates
 from mingshi.default.linking.readings import readings
 from mingshi.default.linking.resolve import Resolution
@@ -46,6 +46,9 @@ class DefaultEngine:
     def describe(self, sightings: Sequence[Sighting]) -> list[Profile[Clues]]:
         described = describe_sightings(sightings)
         return [Profile.of(each, *found) for each, found in zip(sightings, described, strict=True)]
+
+    def prepare(self, entries: Sequence[Entry]) -> None:
+        describe_entries(entries)
 
     def resolve(
         self,

@@ -88,6 +88,9 @@ class TemplateEngine:
         ]
         return with_keywords(models, documents)
 
+    def prepare(self, entries: Sequence[Entry]) -> None:
+        """Batches gain this engine nothing."""
+
     def resolve(
         self,
         profiles: Sequence[Profile[Clues]],
