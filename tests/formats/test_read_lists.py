@@ -228,3 +228,21 @@ def test_the_documents_encoding_does_not_spoil_a_unicode_list(read, saved):
 def test_a_file_that_is_not_read_says_what_to_save_it_as(read, name, content, message):
     with pytest.raises(MingshiError, match=message):
         read(name, content)
+
+
+@pytest.mark.parametrize(
+    ("table", "spellings"),
+    [
+        ("Last Name,First Name,Position\nGONG,Shusheng,Director", ("GONG, Shusheng",)),
+        ("first_name,middle_name,last_name\nShu,Sheng,Gong", ("Gong, Shu Sheng",)),
+        ("Name,Surname\nShusheng,Gong", ("Gong, Shusheng",)),
+        ("Name,Surname\nGong Shusheng,Gong", ("Gong Shusheng",)),
+        ("姓,名,单位\n龚,树声,赣州市财政局", ("龚树声",)),
+        ("Surname,Given names,Chinese name\nGONG,Shusheng,龚树声", ("GONG, Shusheng", "龚树声")),
+        ("姓名,单位\n姓名：龚树声,赣州市财政局", ("龚树声",)),
+    ],
+)
+def test_a_name_in_several_columns_is_put_together(tmp_path, table, spellings):
+    (tmp_path / "kb.csv").write_text(table, "utf-8")
+    (entry,) = read_entries(tmp_path / "kb.csv")
+    assert (entry.name, *entry.aliases) == spellings

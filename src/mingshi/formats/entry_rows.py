@@ -8,12 +8,12 @@ from typing import Any, Literal
 
 from mingshi.errors import MingshiError
 from mingshi.formats.grid import ROW_NUMBER
-from mingshi.formats.headers import Schema, header_key
+from mingshi.formats.headers import GIVEN_NAMES, SURNAMES, Schema, header_key
 from mingshi.formats.rows import as_text
 from mingshi.names.cells import read_name_cell, split_aliases
 from mingshi.names.shapes import is_organisation
 from mingshi.records import Entry, content_id
-from mingshi.text.fold import name_key
+from mingshi.text.fold import CHINESE, name_key
 
 _Role = Literal["position", "aliases", "translation", "other name", "firm's name", "description"]
 
@@ -41,13 +41,18 @@ def row_entries(values: Mapping[str, Any], schema: Schema) -> tuple[list[Entry],
     """Return an entry for each bearer that the row names, and whether the row gave them an id."""
     headers, others = schema.layout(tuple(values))
     fields = {field: _cell_text(values[header]) for field, header in headers.items()}
+    name_parts = _name_parts(headers["name"], others)
+    if name_parts:
+        fields["name"] = _whole_name(
+            fields["name"], *(_cell_text(values.get(h)) for h in name_parts)
+        )
     bearers = read_name_cell(fields["name"])
     aliases = split_aliases(fields["aliases"]) if fields.get("aliases") else ()
     names: list[str] = []
     columns, content = [], []
     for header in others:
         role = _role(header, headers["name"], schema)
-        if role == "position" or not (value := _cell_text(values[header])):
+        if role == "position" or header in name_parts or not (value := _cell_text(values[header])):
             continue
         if role == "aliases":
             aliases += split_aliases(value)
@@ -96,6 +101,28 @@ def merged(entries: Sequence[Entry]) -> Entry:
         next((row.type for row in rows if row.type), ""),
         tuple((h, "; ".join(each) if len(set(each)) > 1 else each[0]) for h, each in cells.items()),
     )
+
+
+@lru_cache(maxsize=256)
+def _name_parts(name_header: str, others: tuple[str, ...]) -> tuple[str, ...]:
+    """Return the headers of the surname and any middle name, if the name's may be a given name."""
+    keys = {header_key(str(header)): header for header in reversed(others)}
+    surnames = [header for key, header in keys.items() if key in SURNAMES]
+    may_be_given = header_key(name_header) in (*GIVEN_NAMES, "name")
+    if not surnames or not may_be_given or not GIVEN_NAMES.isdisjoint(keys):
+        return ()
+    return surnames[-1], *(header for key, header in keys.items() if key.startswith("middlename"))
+
+
+def _whole_name(given: str, surname: str, *middle: str) -> str:
+    if not given or not surname:
+        return given or surname
+    if CHINESE.search(surname):
+        return given if given.startswith(surname) and given != surname else surname + given
+    words = given.lower().replace(",", " ").split()
+    if CHINESE.search(given) or (len(words) > 1 and surname.lower() in words):
+        return given
+    return " ".join(filter(None, (f"{surname},", given, *middle)))
 
 
 def _cell_text(value: Any) -> str:

@@ -29,6 +29,11 @@ _FURTHER_NAMES = (
     "person_name entity_name 公司全称 企业全称 供应商名称 单位名称 company_name 证券简称 股票简称 "
     "英文名 英文名称 english_name name_en"
 )
+# A list may keep the parts of a name in columns of their own.
+SURNAMES = frozenset(("姓", "姓氏", "surname", "lastname", "familyname"))
+GIVEN_NAMES = frozenset(
+    ("名", "名字", "firstname", "firstnames", "givenname", "givennames", "forename", "forenames")
+)
 _ANY_NAME = re.compile(
     r"(?!.*(?:配偶|父|母|子女|[亲家]属|联系|经办|填[报表]|制表|法定|法人|代表))\w{1,6}姓名"
 )
@@ -134,6 +139,8 @@ class Schema:
                         fields.setdefault(field, header)
         if self.is_of_entries:
             names = [header for header, key in keys.items() if _ANY_NAME.fullmatch(key)]
+            if not SURNAMES.isdisjoint(keys.values()):
+                names += (header for header, key in keys.items() if key in GIVEN_NAMES)
             for name in _FURTHER_NAMES.split():
                 names += (header for header, key in keys.items() if key == header_key(name))
             if names:

@@ -50,6 +50,7 @@ _MARKS = re.compile(
     rf"|(?<=[^{_SIGNS}]{{2}})(?:\s*(?:{_FOOTNOTE})){{1,4}}(?=$|[\s(（、，/])"
 )
 _QUALIFIED = re.compile(r"(.*\S)\s*[(（\[［【]([^()（）\[\]［］【】]+)[)）\]］】]", re.DOTALL)
+_LABEL = re.compile(r"(?i)^(?:姓\s*名|名[称稱]|name)\s*[:：]\s*(?=\S)")
 _WRAPPED = re.compile(r"[“「【\"']([^“”「」【】\"']+)[”」】\"']?")
 _BRACKET = re.compile("[(（]")
 _LEGAL_FORM = re.compile(r"(?:有限|普通|特殊普通)合[伙夥]")
@@ -77,7 +78,7 @@ def read_name_cell(cell: str) -> list[Listed]:
     """Return each bearer that the cell names: one as a rule, and none if it is blank."""
     if _PLAIN.fullmatch(cell):
         return [Listed(cell)]
-    cell = cell.translate(_UNSEEN).strip()
+    cell = _LABEL.sub("", cell.translate(_UNSEEN).strip())
     if len(cell) > _LONGEST_CELL:
         pieces = filter(None, map(str.strip, re.split("[、，;；\n]", cell)))
         return [Listed(piece) for piece in dict.fromkeys(pieces)]
