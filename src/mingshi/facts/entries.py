@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from mingshi.facts import columns, dates
 from mingshi.facts.cells import MOST_VALUES, VALUES, cell_claims, is_empty
-from mingshi.facts.english import translated
+from mingshi.facts.english import as_listed, translated
 from mingshi.facts.posts import cell_posts, posts_of, sentence_windows
 from mingshi.facts.prose import entry_claims, own_passages
 from mingshi.facts.record import (
@@ -76,6 +76,8 @@ def record_of(listed: Entry) -> Record:
             posts += _described_posts(folded, written, name, header)
     if not is_person:
         claims, posts = [claim for claim in claims if claim.field in (IDENTITY, ORIGIN)], []
+    if entry is not listed:
+        posts = [as_listed(listed, post) for post in posts]
     return Record((kind, *claims) if kind else tuple(claims), tuple(posts), foreign=entry != listed)
 
 

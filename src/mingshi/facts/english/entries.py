@@ -10,7 +10,7 @@ from mingshi.facts.english.glossary import BODY, COUNTY, PLACE, TITLE, UNIT, WOR
 from mingshi.facts.english.posts import SEPARATOR, EnglishPost, posts_in, without_asides
 from mingshi.facts.english.terms import COMMA, CONTENT, NAME, Term, terms_of
 from mingshi.records import Entry
-from mingshi.text.fold import CHINESE
+from mingshi.text.fold import CHINESE, fold
 from mingshi.text.lexicon import lexicon
 
 EMPLOYER, POSITION = "单位", "职务"
@@ -37,18 +37,37 @@ def translated(entry: Entry) -> Entry:
 
     A proper name that cannot be translated stays in lower-case letters: 湖南lanze建设集团.
     """
+    if not (found := _translation(entry)):
+        return entry
+    return replace(entry, columns=found.cells, text="。".join(dict.fromkeys(found.gloss)))
+
+
+def as_listed(entry: Entry, post: record.Post) -> record.Post:
+    """Give a post that was read from the translation the English that it came from."""
+    found = _translation(entry)
+    fitting = [
+        (post.title in titles, -len(employer + titles), wording)
+        for (employer, titles), wording in (found.wordings.items() if found else ())
+        if all(unit in fold(employer + titles) for unit in post.units or (post.title,))
+    ]
+    return post._replace(text=max(fitting)[-1]) if fitting else post
+
+
+@lru_cache(maxsize=4)
+def _translation(entry: Entry) -> "_Translation | None":
     cells = [("", columns.PROSE, entry.text)]
     cells += [(header, columns.field_of(header), value) for header, value in entry.columns]
     in_english = {kind for _, kind, value in cells if kind in _IN_WORDS and _is_english(value)}
     if not in_english:
-        return entry
+        return None
     found = _Translation(entry.name)
     for header, kind, value in cells:
         if kind in _OF_POSTS and in_english.isdisjoint(_OF_POSTS):
             found.kept.append((header, value))
         else:
             found.read(header, kind, value)
-    return replace(entry, columns=found.columns(), text="。".join(dict.fromkeys(found.gloss)))
+    found.finish()
+    return found
 
 
 def _is_english(cell: str) -> bool:
@@ -75,6 +94,8 @@ class _Translation:
     department: list[Term] = field(default_factory=list)
     gloss: list[str] = field(default_factory=list)
     kept: list[tuple[str, str]] = field(default_factory=list)
+    wordings: dict[tuple[str, str], str] = field(default_factory=dict)
+    cells: tuple[tuple[str, str], ...] = ()
 
     def read(self, header: str, kind: str, value: str) -> None:
         if kind in _HEADERS:
@@ -108,7 +129,7 @@ class _Translation:
             self._add_fact(header, value)
         said = prose.without_facts(clause).replace(self.name, ",")
         posts, rest = posts_in(terms_of(said, glossary()))
-        self.posts += posts
+        self.posts += [post._replace(wording=clause.strip()) for post in posts]
         if words := [t.chinese[0] for t in rest if t.kind in CONTENT and t.kind != NAME]:
             self.gloss.append("、".join(words))
 
@@ -119,19 +140,23 @@ class _Translation:
         if kind == columns.DEPARTMENT:
             self.department = [*terms, SEPARATOR]
         elif kind == columns.EMPLOYER:
-            self.employers.append(EnglishPost([], terms, former))
+            self.employers.append(EnglishPost([], terms, former, wording=clause))
         elif posts := posts_in(terms)[0]:
             period = "".join(_PERIOD.findall(clause))
-            self.posts += [p._replace(former=former or p.former, period=period) for p in posts]
+            self.posts += [
+                p._replace(former=former or p.former, period=period, wording=clause) for p in posts
+            ]
         elif (at := _end_of_unknown_title(terms)) is not None:
             title = [*terms[: at - 1], terms[at - 1]._replace(kind=TITLE)] if at else []
-            self.posts.append(EnglishPost([title] * bool(at), terms[at + bool(at) :], former))
+            employer = terms[at + bool(at) :]
+            self.posts.append(EnglishPost([title] * bool(at), employer, former, wording=clause))
         else:
             self._read_clause(clause)
 
-    def columns(self) -> tuple[tuple[str, str], ...]:
+    def finish(self) -> None:
         """Employers and titles go in matching order, so a post lacking either joins the gloss."""
-        posts = list(dict.fromkeys(post.in_chinese() for post in self._paired()))
+        self.wordings = {post.in_chinese(): post.wording.strip() for post in self._paired()}
+        posts = list(self.wordings)
         listed = (
             [post for post in posts if all(post)] or [post for post in posts if post[0]] or posts
         )
@@ -143,20 +168,22 @@ class _Translation:
         cells = {header: list(dict.fromkeys(values)) for header, values in self.facts.items()}
         cells[EMPLOYER] = [employer for employer, _ in listed if employer]
         cells[POSITION] = [title for _, title in listed if title]
-        return (*((h, "；".join(values)) for h, values in cells.items() if values), *self.kept)
+        self.cells = (*((h, "；".join(each)) for h, each in cells.items() if each), *self.kept)
 
     def _paired(self) -> list[EnglishPost]:
         """Give the employers' column to the titles that name no employer of their own."""
         posts = [post for post in self.posts if not (self.employers and _lacks_employer(post))]
         for former in (False, True):
-            employers = [each.employer for each in self.employers if each.former == former]
+            employers = [each for each in self.employers if each.former == former]
             bare = [p for p in self.posts if _lacks_employer(p) and p.former == former]
             for at, employer in enumerate(employers):
                 held = bare[at : at + 1] if len(bare) == len(employers) else bare
                 inner = [t for post in held[:1] for t in (*post.employer, SEPARATOR)]
                 inner = inner if inner[1:] else self.department * (not former)
                 titles = [title for post in held for title in post.titles]
-                posts.append(EnglishPost(titles, [*inner, *employer], former))
+                wording = ", ".join(dict.fromkeys(p.wording.strip() for p in (*held, employer)))
+                terms = [*inner, *employer.employer]
+                posts.append(EnglishPost(titles, terms, former, wording=wording))
             posts += bare * (bool(self.employers) and not employers)
         return posts
 

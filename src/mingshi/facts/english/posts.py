@@ -45,12 +45,13 @@ SEPARATOR = Term(",", COMMA, [])
 
 
 class EnglishPost(NamedTuple):
-    """The terms of one or more titles, and of their employer."""
+    """The terms of one or more titles, and of their employer. `wording` is the list's own."""
 
     titles: list[list[Term]]
     employer: list[Term]
     former: bool = False
     period: str = ""
+    wording: str = ""
 
     def in_chinese(self) -> tuple[str, str]:
         """Return the employer and its titles."""
