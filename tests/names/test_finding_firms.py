@@ -149,3 +149,33 @@ def test_a_link_is_marked_unless_the_spelling_is_sure():
     (sure,) = linker.link(NEWS.format("芷澄光电"))
     (unsure,) = linker.link("苏州芷澄光电科技有限公司被罚款。")
     assert [(row.label, row.review) for row in (sure, unsure)] == [("1", False), ("1", True)]
+
+
+@pytest.mark.parametrize("written", ["芷澄\n光电", "芷\r\n  澄光电", "芷 澄 光 电"])
+def test_a_short_form_is_found_across_a_break(found, written):
+    name = "苏州芷澄光电科技股份有限公司"
+    assert found(f"第一\n节\n本次交易的对方为{written}，金额三亿元。", name) == {name: [written]}
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        ("寿光市绿沃蔬菜种植专业合作社", "绿沃合作社"),
+        ("岚宝（中国）投资有限公司", "岚宝中国"),
+        ("岳阳市城市建设投资集团有限公司", "岳阳城投"),
+    ],
+)
+def test_customary_forms_of_trades_and_seats(found, name, written):
+    assert found(f"{written}今天宣布裁员。", name) == {name: [written]}
+
+
+def test_ordinary_words_are_sure_only_where_they_act_as_a_firm(spelled):
+    name = "贵州避暑旅游开发有限公司"
+    assert spelled("今年夏天，避暑旅游持续升温。", name).needs_review
+    assert not spelled("避暑旅游董事长出席了会议。", name).needs_review
+
+
+def test_a_code_of_four_digits_counts_only_after_the_name(found):
+    entry = {"name": "鴻璟精密工業股份有限公司", "columns": (("股票代號", "2019"),)}
+    assert found("鴻璟（2019）今日漲停。", entry)
+    assert not found("見年報（2019）第三章。", entry)

@@ -57,3 +57,37 @@ def test_a_bureau_with_no_place_is_that_of_the_last_city_named(found):
 def test_a_name_with_no_place_has_a_bearer_in_every_town(spelled):
     assert spelled("第一人民医院发布通告。", "第一人民医院").bearers > 100
     assert spelled("青澜市第一人民医院发布通告。", "青澜市第一人民医院").bearers == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        ("中国人民银行", "央行"),
+        ("中国科学院", "中科院"),
+        ("台灣積體電路製造股份有限公司", "台積電"),
+        ("北京大学第六医院", "北医六院"),
+        ("云麓师范大学附属中学", "云麓师大附中"),
+        ("云麓大学医学院附属仁澜医院", "仁澜医院"),
+        ("國立雲麓大學醫學院附設醫院", "雲大醫院"),
+        ("绵阳市妇幼保健院", "绵阳妇保院"),
+        ("国家税务总局绵阳市税务局", "绵阳市税务局"),
+        ("绵阳市公安局涪城分局", "涪城公安分局"),
+    ],
+)
+def test_nicknames_and_the_units_of_larger_bodies(found, name, written):
+    assert found(f"昨天，{written}发布了通知。", name) == {name: [written]}
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        ("中国人民银行", "韩国央行"),
+        ("中国人民大学", "人大"),
+        ("复旦大学", "华山医院"),
+        ("南京大学附属仁澜医院", "沈阳仁澜医院"),
+        ("南京大学附属儿童医院", "儿童医院"),
+        ("国家税务总局绵阳市税务局", "德阳市税务局"),
+    ],
+)
+def test_a_nickname_of_something_else_is_no_hit(found, name, written):
+    assert found(f"昨天，{written}发布了通知。", name) == {}

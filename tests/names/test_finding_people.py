@@ -125,3 +125,24 @@ def test_a_store_finds_a_mask_once_the_entry_names_the_employer(tmp_path):
     assert not store.links()
     store.add([], KnowledgeBase([Entry("1", "陆启航", f"{EMPLOYER}董事长")]))
     assert [link.name for link in store.links()] == ["陆启航"]
+
+
+@pytest.mark.parametrize("written", ["维克多·扎莫连科", "维克托·扎莫联科"])
+def test_another_transliteration_of_one_part_is_reviewed(found, spelled, written):
+    name, text = "维克托·扎莫连科", f"副总裁{written}访华。"
+    assert found(text, name) == {name: [written]}
+    assert spelled(text, name).needs_review
+    assert found("副总裁伊戈尔·扎莫连科访华。", name) == {}
+
+
+@pytest.mark.parametrize(
+    ("employer", "text", "written"),
+    [
+        ("宜宾市水务局", "被告人龚某1，系宜宾市水务局副局长。", "龚某"),
+        ("宜宾市第四中学", "宜宾四中龚校长介绍了情况。", "龚校长"),
+        ("腾讯", "腾讯员工龚某被带走。", "龚某"),
+    ],
+)
+def test_numbered_masks_schools_and_bare_brands(found, employer, text, written):
+    entry = {"name": "龚树声", "columns": (("单位", employer),)}
+    assert found(text, entry) == {"龚树声": [written]}

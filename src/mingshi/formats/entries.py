@@ -19,6 +19,8 @@ from mingshi.formats.headers import Schema
 from mingshi.formats.rows import Flaw, Loss, Row, locate
 from mingshi.formats.source import Source, plain_errors
 from mingshi.names.latin.in_characters import names_to_sound_out
+from mingshi.names.latin.organisations import names_to_translate, parse_organisation
+from mingshi.names.latin.partial import partial_name
 from mingshi.names.latin.readings import orders
 from mingshi.records import Entry
 from mingshi.text.fold import CHINESE
@@ -86,13 +88,14 @@ def entries_from_records(
 
 
 def never_matching(entries: Iterable[Entry]) -> list[Entry]:
-    """Return the entries with no name in Chinese, nor one that romanises a Chinese name."""
+    """Return the entries with no name in Chinese, nor one that may stand for a Chinese name."""
     return [
         entry
         for entry in entries
         if not CHINESE.search(entry.name)
         and not any(map(CHINESE.search, entry.aliases))
-        and not any(map(orders, names_to_sound_out(entry)))
+        and not any(orders(name) or partial_name(name) for name in names_to_sound_out(entry))
+        and not any(map(parse_organisation, names_to_translate(entry)))
     ]
 
 

@@ -19,6 +19,13 @@ _SET_TRADES = {
     "农村商业银行": ("农商行", "农商银行"),
     "农村信用合作": ("农信社", "信用社"),
     "小额贷款": ("小贷",),
+    "城市建设投资": ("城投",),
+    "城市投资": ("城投",),
+    "交通投资": ("交投",),
+    "建设投资": ("建投",),
+    "创业投资": ("创投",),
+    "房地产开发": ("房开", "地产"),
+    "专业合作社": ("合作社",),
 }
 _SET_TRADE = re.compile("|".join(_SET_TRADES))
 LEAST_CHANCE = 0.002
@@ -54,11 +61,14 @@ def _forms(firm: Firm) -> dict[str, float]:
 
 
 def usual_forms(firm: Firm) -> list[str]:
-    """Return the name with a trade that has a set abbreviation cut to it: 芷澄律所."""
+    """Return the forms that custom gives to some trades and seats: 芷澄律所, 芷澄中国."""
+    forms = [firm.body[:2] + firm.seat] if firm.seat == "中国" else []
     if not (trade := _SET_TRADE.search(firm.body)):
-        return []
+        return forms
     brand = firm.body[: trade.start()] or firm.place
-    return [brand + short for short in _SET_TRADES[trade[0]] if brand]
+    # A long one has words of the trade too, as 绿沃蔬菜种植 has.
+    brands = dict.fromkeys((brand, brand[:2] if len(brand) > 3 else brand))
+    return forms + [each + short for each in brands for short in _SET_TRADES[trade[0]] if each]
 
 
 def full_name_in(name: str, description: str) -> list[str]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import orjson
 import rjieba
 
+from mingshi.names.known_as import known_as
 from mingshi.names.registered import LEGAL_FORM, opening_place
 from mingshi.text.terms import commonness_of
 from mingshi.weights import WEIGHTS
@@ -19,7 +20,7 @@ KINDS = {
     "大学": ("大",),
     "学院": ("院",),
     "医院": ("院", "医院"),
-    "保健院": ("院",),
+    "保健院": ("保院", "院"),
     "研究院": ("研院", "院"),
     "研究所": ("研所", "所"),
     "科学院": ("科院",),
@@ -32,6 +33,7 @@ KINDS = {
     "促进会": ("促会",),
     "协会": ("协",),
     "中学": ("中",),
+    "小学": ("小",),
     "中心": ("中心",),
     "支队": ("支队",),
     "大队": ("大队",),
@@ -45,11 +47,23 @@ ENDINGS = frozenset(kind[-1] for kind in KINDS)
 NATIONS = ("中华人民共和国", "中国", "国家", "全国", "国务院")
 _KIND = re.compile(f"(?:{'|'.join(KINDS)})$")
 _PARENT = re.compile(r".*(?:大学|学院|局|政府)(?=...)")
-_UNSAID = ("人民", "附属", "城乡", "生态", "第")
+_UNSAID = ("人民", "附属", "附设", "城乡", "生态", "第")
 _ATTACHED = re.compile("(附属)(第.)|(第.)(附属)")
 _GENERAL = ("管理", "监督", "工作", "事务", "运输", "行政", "综合", "技术")
-_KNOWN_BY_ONE_INITIAL = ("大学", "学院", "协会", "联合会", "科学院")
-_WORD = re.compile(r"第|附属|[一二三四五六七八九十\d]+(?=人民|附属|$)|人民|[和与及、]")
+_KNOWN_BY_ONE_INITIAL = ("大学", "学院", "协会", "联合会", "科学院", "保健院")
+_ALONE = {
+    **{kind: (kind,) for kind in ("政府", "法院", "检察院")},
+    "医院": ("医院", "附院", "附医"),
+    "中学": ("附中",),
+    "小学": ("附小",),
+}
+_FOUNDER = re.compile("^(?:[国私]立|财团法人)")
+_NAMED_HOSPITAL = re.compile("(?:附[属设])?(.{2,4}医院)")
+_ANY_HOSPITAL = re.compile(
+    "(?:附[属设]|第.|人民|中心|儿童|肿瘤|口腔|妇幼|妇产|[中西]医|结合|康复|精神|[科总])医院"
+)
+_STATION = re.compile("(.{2,}?)区?分局")
+_WORD = re.compile(r"第|附[属设]|[一二三四五六七八九十\d]+(?=人民|附属|$)|人民|[和与及、]")
 _TELLING = re.compile(r"[一二三四五六七八九十\d]+|[中高]级")
 _SAID_WITHOUT_ITS_KIND = ("理工", "妇幼")
 _MOST_WORDS = 6
@@ -73,7 +87,12 @@ def parse_institution(key: str) -> Institution | None:
     """`region` is the wider place of a name that opens with two, as 北京市朝阳区人民法院 does."""
     if len(key) < 4 or not (kind := _KIND.search(key)):
         return None
+    if founder := _FOUNDER.match(key):
+        return parse_institution(key[founder.end() :])
     if (parent := _PARENT.match(key)) and not parent[0].endswith("政府"):
+        # 国家税务总局赣州市税务局 is known by its second half.
+        if parent[0].endswith("总局") and opening_place(key, parent.end())[0]:
+            return parse_institution(key[parent.end() :])
         return Institution(parent[0], "", key[parent.end() :])
     if nation := next(filter(key.startswith, NATIONS), ""):
         return Institution(nation, "", key[len(nation) :])
@@ -104,7 +123,7 @@ def _forms(unit: str) -> frozenset[str]:
     said = [word for word in words if word not in _UNSAID]
     forms = {unit}
     if not said:
-        return frozenset(forms | ({kind} & {"政府", "法院", "检察院"}))
+        return frozenset({*forms, *_ALONE.get(kind, ())})
     if len(said) > _MOST_WORDS:
         return frozenset(forms)
     # The first word says what the unit does, and a number or a grade says which of several it is.
@@ -138,7 +157,8 @@ def abbreviations(key: str) -> set[str]:
 def initialisms(key: str) -> dict[str, float]:
     """Return the forms that stand with no place before them, each with its expected bearers."""
     bank = _BANK.fullmatch(key)
-    forms = dict(_attested().get(without_nation(bank[1] if bank else key), {}))
+    forms = dict.fromkeys(known_as(key), _NATIONAL)
+    forms |= _attested().get(without_nation(bank[1] if bank else key), {})
     if not (institution := parse_institution(key)):
         return forms
     owner, _, unit, _ = institution
@@ -155,6 +175,11 @@ def initialisms(key: str) -> dict[str, float]:
         forms = dict.fromkeys(made, _INITIALS) | forms
     if unit == "大学" and commonness_of(owner[0] + "大") < _EVERYDAY:
         forms.setdefault(owner[0] + "大", _ONE_INITIAL)
+    if owner.endswith("公安局") and (station := _STATION.fullmatch(unit)):
+        forms |= dict.fromkeys((f"{station[1]}公安分局", f"公安{station[1]}分局"), _INITIALS)
+    hospital = _NAMED_HOSPITAL.fullmatch(unit)
+    if hospital and owner.endswith(("大学", "学院")) and not _ANY_HOSPITAL.search(unit):
+        forms[hospital[1]] = _INITIALS
     return forms
 
 

@@ -16,7 +16,7 @@ UNITS_IN_CONTEXT = {
         ("[厅局]", "处"),
         ("公司|集团|银行|委|中共|中央", "部"),
         ("[市县]", "局"),
-        ("省|自治区", "厅"),
+        ("省|自治区|^(?:新疆|西藏|内蒙古|宁夏|广西)", "厅"),
     ),
     "branch": (("银行", "分行"), ("局", "分局"), ("会", "分会"), ("", "分公司")),
     "school": (("大学", "学院"), ("", "学校")),
@@ -38,7 +38,7 @@ def employer_in_chinese(terms: Sequence[Term]) -> str:
     places = []
     while len(segments) > 1 and is_place(segments[-1]):
         places.append(segments.pop())
-    ordered = [term for segment in reversed(segments) for term in _in_order(segment)]
+    ordered = [term for segment in reversed(segments) for term in in_order(segment)]
     # An address after the name adds nothing to one that has its own place.
     if not any(term.kind == PLACE for term in ordered[:2]) or is_place(ordered[:2]):
         address = [term for place in places for term in place if term.chinese[:1] != ["中国"]]
@@ -78,14 +78,14 @@ def _segments(terms: Sequence[Term]) -> list[list[Term]]:
     return segments
 
 
-def _in_order(terms: Sequence[Term]) -> list[Term]:
+def in_order(terms: Sequence[Term]) -> list[Term]:
     """A of B is B's A if B is a body, and otherwise B goes between A's place and the rest of A."""
     at = next((at for at, term in enumerate(terms) if term.kind == LINK), None)
     if at is None:
         return list(terms)
     own, rest = list(terms[:at]), list(terms[at + 1 :])
     if not own or not rest:
-        return _in_order(own or rest)
+        return in_order(own or rest)
     if own[-1].phrase in _ABROAD and terms[at].phrase in ("in", "to"):
         return [*own[:-1], Term("", WORD, ["驻"]), *rest, own[-1]]
     if own[0].kind == PLACE and terms[at].phrase == "in" and is_place(rest):
@@ -100,11 +100,11 @@ def _in_order(terms: Sequence[Term]) -> list[Term]:
     if not subject or (after and after[0].kind != LINK and not is_legal_form):
         if rest[0].kind == PLACE and len(rest) == 2 and joined(rest[1:]).endswith("公司"):
             return [rest[0], *own, *rest[1:]]  # Bank of Ningbo Co., Ltd.
-        return [*_in_order(rest), *own]
+        return [*in_order(rest), *own]
     head = max(len(own) - 1, 0)
     while head and own[head - 1].phrase in ("research", "key", "general"):
         head -= 1
-    return _in_order([*own[:head], *subject, *own[head:], *after])
+    return in_order([*own[:head], *subject, *own[head:], *after])
 
 
 def joined(terms: Sequence[Term]) -> str:

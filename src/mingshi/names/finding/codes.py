@@ -23,6 +23,8 @@ _WRITTEN = re.compile(
     r"(\d{4,6})(?!\d)"
     rf"|(?<![\d.])(\d{{4,6}})\.(?:s[hzs]|bj|hk|tw)(?![a-z])|({_CREDIT})"
 )
+# Taiwan's and Hong Kong's codes look like years, so they count only after the firm's name.
+_AFTER_A_NAME = re.compile(r"\((?<=(\w\w)\()(\d{4,5})\)")
 _ANY_CUE = re.compile("代[码碼号號]|[编編税稅别別][号號]|(?i:code|ticker|uscc)")
 _CREDIT_SIZE = 18
 _OF_A_PERSON = re.compile("性[别別]|出生|[职職][务務位]|籍[贯貫]")
@@ -43,6 +45,10 @@ class CodeSpotter:
             group = found.lastindex or 0
             keys = sorted(set(self.owners.get(_plain(found[group]), ())))
             yield from (Hit.guessed(Kind.SHORT, key, found.span(group), len(keys)) for key in keys)
+        for found in _AFTER_A_NAME.finditer(folded):
+            for key in sorted(set(self.owners.get(_plain(found[2]), ()))):
+                if is_subsequence(found[1], key):
+                    yield Hit.guessed(Kind.SHORT, key, found.span(2), 1)
 
 
 def _codes(entry: Entry) -> Iterator[str]:

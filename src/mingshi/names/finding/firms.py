@@ -12,6 +12,7 @@ from mingshi.names.finding import usage
 from mingshi.names.finding.form_index import FormIndex
 from mingshi.names.finding.hits import Hit
 from mingshi.names.finding.stocks import StockNames
+from mingshi.names.finding.wrapped import Unwrapped
 from mingshi.names.finding.written import A_PLACE_ADDED, registered_around, widened, without_group
 from mingshi.names.firms import LEAST_CHANCE
 from mingshi.names.guesses import Kind
@@ -80,8 +81,22 @@ class FirmSpotter:
         registered, uses = self.read(folded, market)
         taken += (hit.span for hit in (*listed, *registered) if hit.listed in self._by_key)
         guesses = [*self._short_forms(folded, uses, taken), *self._brands(folded)]
+        guesses += self._wrapped(folded, market, listed)
         exact = {hit.span[1] for hit in listed if hit.listed in self._by_key}
         return [*listed, *(hit for hit in registered if hit.span[1] not in exact), *guesses]
+
+    def _wrapped(self, folded: str, market: int, hits: list[Hit]) -> Iterator[Hit]:
+        """Read the text again with its lines joined, if a form runs from one into the next."""
+        closed = Unwrapped(folded)
+        forms = self.index.find(closed.seams()) if closed.joins else ()
+        if not any(closed.crosses_a_seam(start, end) for start, end, _ in forms):
+            return
+        registered, uses = self.read(closed.text, market)
+        taken = [hit.span for hit in registered]
+        for hit in (*registered, *self._short_forms(closed.text, uses, taken)):
+            span = closed.across_a_break(hit.span)
+            if span and not any(s <= span[0] and span[1] <= e for _, (s, e), *_ in hits):
+                yield hit._replace(span=span)
 
     def read(self, folded: str, market: int) -> tuple[list[Hit], list[Use]]:
         """Return the registered names that may be listed firms', and the uses of short forms."""
@@ -222,9 +237,16 @@ def _is_plain(folded: str, use: Use) -> bool:
     )
 
 
+def _is_a_phrase(folded: str, use: Use) -> bool:
+    """Whether the form is ordinary words, as 避暑旅游 is, and nothing shows it to be a firm."""
+    if use.market or any(usage.acts(folded, start, end - start) for start, end in use.spans):
+        return False
+    return all(usage.is_ordinary(folded[start:end]) for start, end in use.spans)
+
+
 def _rated(folded: str, use: Use, probability: float) -> tuple[Kind, float]:
     """The engine judges whether a doubtful use is a name, so its bearers assume that it is."""
-    if probability >= _A_NAME and _is_plain(folded, use):
+    if probability >= _A_NAME and _is_plain(folded, use) and not _is_a_phrase(folded, use):
         return Kind.SHORT, 1 if probability >= _SURE else 1 / probability
     return Kind.DOUBTFUL, 1 / min(max(probability, use.chance * use.share), _A_NAME)
 

@@ -14,7 +14,7 @@ from mingshi.names.institutions import (
     parse_institution,
     unit_forms,
 )
-from mingshi.names.registered import closing_place, places_nest
+from mingshi.names.registered import closing_place, opening_place, places_nest
 from mingshi.recognize.finder import Finder
 from mingshi.records import Span
 from mingshi.text.words import is_cut
@@ -29,7 +29,7 @@ _ABBREVIATED, _PLACE_IMPLIED = 1.2, 2.5
 
 class InstitutionSpotter:
     def __init__(self, institutions: Mapping[str, Institution | None]) -> None:
-        """A bank is no `Institution`, but may have an initialism."""
+        """A bank or a firm is no `Institution`, but may have an initialism."""
         self._institutions = institutions
 
     def __reduce__(self) -> tuple[type["InstitutionSpotter"], tuple[object]]:
@@ -125,10 +125,14 @@ class InstitutionSpotter:
         keys = self._initialisms.get(form, {})
         if not keys or _DIVISION.search(folded, max(start - 1, 0), start):
             return
-        if not is_cut(folded, start) or (len(form) > 2 and _is_owned(folded, start)):
+        place = closing_place(folded, start)[0]
+        is_located = bool(place) and form.endswith(("医院", "分局"))
+        if not is_located and (not is_cut(folded, start) or _is_anothers(folded, form, start)):
             return
         for key, bearers in keys.items():
-            yield Hit.guessed(Kind.DOUBTFUL, key, span, bearers * len(keys))
+            own = opening_place(key)[0]
+            if not (is_located and own) or places_nest(place, own):
+                yield Hit.guessed(Kind.DOUBTFUL, key, span, bearers * len(keys))
 
 
 def _owner_forms(institution: Institution) -> set[str]:
@@ -142,9 +146,22 @@ def _owner_forms(institution: Institution) -> set[str]:
     made = {each + unit for each in {place, parent.owner} for unit in unit_forms(parent.unit)}
     if parent.unit == "大学":
         made.add(parent.owner[0] + "大")
+        if institution.unit.endswith("医院"):
+            made.add(parent.owner[0] + "医")  # As in 北医三院.
+    if parent.unit.endswith("医学院") and parent.owner.endswith("大学"):
+        made |= _owner_forms(institution._replace(owner=parent.owner))
     if owner.endswith("局") or institution.unit.endswith("医院"):
         made.add(parent.owner)
     return {owner, *made, *initialisms(owner)}
+
+
+def _is_anothers(folded: str, form: str, start: int) -> bool:
+    """Two characters follow all kinds of nouns, but 韩国央行 is not the 央行."""
+    if len(form) > 2:
+        return _is_owned(folded, start)
+    *_, (word, tag) = ("", ""), *rjieba.tag(folded[max(start - _WORD_REACH, 0) : start])
+    is_abroad = tag == "ns" and not opening_place(word)[0]
+    return is_abroad or word.endswith(("各国", "多国", "该国", "全球", "国家"))
 
 
 def _is_owned(folded: str, start: int) -> bool:

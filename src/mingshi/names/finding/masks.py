@@ -16,6 +16,7 @@ from mingshi.names.finding.pointers import Surroundings
 from mingshi.names.finding.roll import Roll
 from mingshi.names.finding.titles import TITLES
 from mingshi.names.guesses import Kind
+from mingshi.names.latin.roll import LatinRoll
 from mingshi.names.shapes import SURNAME
 from mingshi.names.variants import surname_variants
 from mingshi.records import Span
@@ -24,7 +25,8 @@ from mingshi.text.lexicon import lexicon
 from mingshi.text.terms import commonness_of
 
 _MASKS = "某*×○〇ox□△"
-_MASK = rf"[{_MASKS}]{{1,2}}(?![a-z\d{_MASKS}])"
+# A judgment numbers its namesakes, as 王某1.
+_MASK = rf"[{_MASKS}]{{1,2}}(?![a-z{_MASKS}]|(?<!某)\d)"
 _ADDRESSES = ("先生", "女士", "小姐")
 _SHORT_TITLES = ("总", "董")
 _SIGN = re.compile(
@@ -61,12 +63,13 @@ class _Reading(NamedTuple):
 
 
 class MaskSpotter:
-    def __init__(self, listed: Mapping[str, str], roll: Roll) -> None:
-        self._listed, self._roll = listed, roll
+    def __init__(self, listed: Mapping[str, str], roll: Roll, in_letters: LatinRoll) -> None:
+        self._listed, self._roll, self._in_letters = listed, roll, in_letters
 
     @cached_property
     def _openings(self) -> set[str]:
         openings = {key[0] for key in self._listed if len(key) <= _LONGEST_NAME}
+        openings.update(surname[0] for surname in self._in_letters.by_surname)
         return {each for opening in openings for each in surname_variants(opening)}
 
     @cached_property
@@ -127,6 +130,7 @@ class MaskSpotter:
                 for each in surname_variants(surname)
                 for key in self._roll.crowd(each[0]).pointed_to(around, reading.fits)
             ]
+            keys += self._in_letters.pointed_to(surname, given, around)
             if keys:
                 return [Hit.guessed(Kind.MASK, key, span, _bearers(surname, given)) for key in keys]
         return []

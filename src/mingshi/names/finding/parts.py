@@ -3,10 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import product
+
+from rapidfuzz.distance import Indel
 
 from mingshi.names.finding.hits import Hit
 from mingshi.names.finding.pointers import Crowd, Person, Surroundings, gist, shared_nouns
 from mingshi.names.guesses import Kind
+from mingshi.names.latin.sounds import in_pinyin
+from mingshi.names.shapes import HAN
 from mingshi.recognize.finder import Finder
 from mingshi.records import Entry, Span
 from mingshi.text.fold import CHINESE, DOT, fold, name_key
@@ -17,6 +22,9 @@ _JOINER = re.compile(rf" ?[{DOT}.] ?|-")
 _JOINED_BEFORE = re.compile(rf"(?<=\w) ?[{DOT}-] ?$|(?<=[^\d\W])\.$")
 _JOINED_AFTER = re.compile(rf" ?[{DOT}-] ?[^\W\d]")
 _INITIAL = re.compile(r"(?<![a-z])[a-z] ?[·.] ?$")
+_PART_BEFORE = re.compile(rf"([{HAN}]{{2,12}}) ?[{DOT}] ?$")
+_PART_AFTER = re.compile(rf" ?[{DOT}] ?([{HAN}]{{2,12}})")
+_ALIKE, _RESPELLED = 0.8, 5.0
 _REACH = 24
 _NOUNS = 3
 _RARE_SIZE, _RARE = 4, 6
@@ -55,6 +63,7 @@ class PartSpotter:
         for part, span in self._finder.find(text):
             places.setdefault(part, []).append(span)
         joined = [hit for part in places for hit in self._joined(folded, part, places[part])]
+        joined += (hit for part in places for hit in self._respelled(folded, part, places[part]))
         named = {hit.listed for hit in (*hits, *joined)}
         alone = [hit for part in places for hit in self._alone(folded, part, places[part], named)]
         whole = {(hit.listed, hit.span[1]) for hit in hits}
@@ -74,6 +83,25 @@ class PartSpotter:
                 ):
                     span = first + found.start(), end
                     yield Hit.guessed(Kind.PARTS, person.key, span, _FIRST_AND_LAST)
+
+    def _respelled(self, folded: str, part: str, spans: list[Span]) -> Iterator[Hit]:
+        """Find a name whose other part is transliterated otherwise: 维克多 for 维克托."""
+        for (start, end), (person, parts) in product(spans, self._bearers[part]):
+            first = max(start - _REACH, 0)
+            before, after = (
+                _PART_BEFORE.search(folded, first, start),
+                _PART_AFTER.match(folded, end),
+            )
+            if before and parts[_LAST] == part:
+                pieces = [before[1][at:] for at in range(len(before[1]))]
+                if size := _size_of_likest(parts[_FIRST], pieces):
+                    span = before.end(1) - size, end
+                    yield Hit.guessed(Kind.SHORT, person.key, span, _RESPELLED)
+            if after and parts[_FIRST] == part:
+                pieces = [after[1][: at + 1] for at in range(len(after[1]))]
+                if size := _size_of_likest(parts[_LAST], pieces):
+                    span = start, after.start(1) + size
+                    yield Hit.guessed(Kind.SHORT, person.key, span, _RESPELLED)
 
     def _alone(self, folded: str, part: str, spans: list[Span], named: set[str]) -> Iterator[Hit]:
         alone = [
@@ -111,6 +139,17 @@ class PartSpotter:
         most = max(shared.values(), default=0)
         is_enough = most >= _NOUNS + (len(part) < 3) or _part_bearers(part) == _RARE_PART
         return sorted(key for key, count in shared.items() if count == most and is_enough)
+
+
+def _size_of_likest(listed: str, pieces: list[str]) -> int:
+    """Return 0 if none sounds much like the listed part, or if one is that part itself."""
+    if listed in pieces:
+        return 0
+    likeness, size = max(
+        (Indel.normalized_similarity(in_pinyin(listed), in_pinyin(each)), len(each))
+        for each in pieces
+    )
+    return size if likeness >= _ALIKE and size > 1 else 0
 
 
 def _is_joined_before(folded: str, start: int) -> bool:

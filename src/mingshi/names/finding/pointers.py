@@ -1,7 +1,7 @@
 """Decide whether anything around a weak spelling points to one of the many who could bear it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -37,9 +37,11 @@ _FIRM = re.compile(
     rf"(?:{LEGAL_FORM}|公司|集团(?![\w()]{{0,8}}公司)))"
 )
 _BODY = re.compile(
-    r"(?:^|\W|[任系为是于])((?:(?![任系为是于])\w){2,20}?(?:大学|学院|[医法]院|检察院|委员会|[厅局]))"
+    r"(?:^|\W|[任系为是于])"
+    r"((?:(?![任系为是于])\w){2,20}?(?:[大中小]学|学院|[医法]院|检察院|委员会|[厅局]))"
 )
 _FIRM_CELL = re.compile(rf"(?<=[:;])([\w()]{{2,30}}?(?:{LEGAL_FORM}))(?=;|$)")
+_BRAND_CELL = re.compile(r"(?:单位|公司|机构):(\w{2,4})(?=;|$)")
 _AN_EMPLOYER = re.compile(rf"{LEGAL_FORM}|\w\w(?:银行|证券|大学|医院|局)")
 _PUBLIC_BODY = re.compile(r"\w{2,}(?:大学|学院|医院|[部厅局署])\w*|\w{2,}[市县区镇乡村]\w{2,}")
 _NO_PUBLIC_BODY = re.compile("事业部|总部|俱乐部|[内外全干]部|上市|城市|[地社园]区|^.立大学")
@@ -112,11 +114,7 @@ class Crowd:
     def pointed_to(self, around: Surroundings, fits: Callable[[str], bool]) -> list[str]:
         """Return the keys, among those that fit the spelling, to which the most points."""
         ranked = map(self._people.__getitem__, self._likeliest(around))
-        points: dict[str, int] = {}
-        for key, description in islice((each for each in ranked if fits(each.key)), _WEIGHED):
-            points[key] = max(_points(description, around), points.get(key, 0))
-        most = max(points.values(), default=0)
-        return sorted(key for key, found in points.items() if found == most and found)
+        return most_pointed_to(islice((p for p in ranked if fits(p.key)), _WEIGHED), around)
 
     def _likeliest(self, around: Surroundings) -> Sequence[int]:
         """Rank by the rarity of the bigrams that a description shares with the surroundings."""
@@ -132,6 +130,14 @@ class Crowd:
         scores = np.add.reduceat(weights.take(bigrams), starts, dtype=np.int64)
         order: list[int] = np.argsort(-scores, kind="stable")[: 40 * _WEIGHED].tolist()
         return order
+
+
+def most_pointed_to(people: Iterable[Person], around: Surroundings) -> list[str]:
+    points: dict[str, int] = {}
+    for key, description in people:
+        points[key] = max(_points(description, around), points.get(key, 0))
+    most = max(points.values(), default=0)
+    return sorted(key for key, found in points.items() if found == most and found)
 
 
 def shared_nouns(description: str, around: Surroundings) -> int:
@@ -167,13 +173,20 @@ def _has_title(description: str, title: str) -> bool:
 def _employer_forms(description: str) -> tuple[str, ...]:
     names = _FIRM_CELL.findall(description) or _FIRM.findall(description)
     bodies = (form for name in _BODY.findall(description)[:4] for form in abbreviations(name))
-    return tuple(sorted(bodies)) + tuple(
+    brands = (each for each in _BRAND_CELL.findall(description) if _is_a_brand(each))
+    shortened = (
         form
         for name in names[:4]
         for form, chance in short_forms(name).items()
         if chance >= _FORM_CHANCE and form[:2] not in trade_words()
         if len(form) > 3 or commonness_of(form) < _RARE_PHRASE
     )
+    return *sorted(bodies), *brands, *shortened
+
+
+def _is_a_brand(cell: str) -> bool:
+    """An employer's cell may have only 腾讯, but also 无业 or 北京."""
+    return all(tag in ("nz", "nt") for _, tag in rjieba.tag(cell))
 
 
 def _shares_a_phrase(description: str, beside: str) -> bool:

@@ -34,7 +34,7 @@ class Roll:
     def _by_surname(self) -> dict[str, list[Entry]]:
         by_opening: dict[str, list[Entry]] = {}
         for entry in self._entries:
-            if name := _chinese_name(entry):
+            if name := chinese_name(entry):
                 by_opening.setdefault(name[0], []).append(entry)
         by_surname: dict[str, list[Entry]] = {}
         for opening in sorted(by_opening):
@@ -44,12 +44,12 @@ class Roll:
     def _pack(self, surname: str) -> str:
         entries = self._by_surname.get(surname, ())
         cells: Iterable[str] = (
-            cell for entry in entries for cell in (_chinese_name(entry), gist(entry))
+            cell for entry in entries for cell in (chinese_name(entry), gist(entry))
         )
         return _END.join(cell.replace(_END, " ") for cell in cells)
 
 
-def _chinese_name(entry: Entry) -> str:
+def chinese_name(entry: Entry) -> str:
     if not entry.name.isascii():
         return entry.name if len(entry.name) <= _LONGEST_NAME else ""
     return next((a for a in entry.aliases if not a.isascii() and len(a) <= _LONGEST_NAME), "")

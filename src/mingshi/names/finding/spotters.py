@@ -10,10 +10,15 @@ from mingshi.names.finding.institutions import InstitutionSpotter
 from mingshi.names.finding.masks import MaskSpotter
 from mingshi.names.finding.nicknames import NicknameSpotter
 from mingshi.names.finding.parts import PartSpotter, name_parts
-from mingshi.names.finding.roll import Roll
+from mingshi.names.finding.roll import Roll, chinese_name
 from mingshi.names.institutions import ENDINGS, parse_institution
+from mingshi.names.known_as import known_as
+from mingshi.names.latin.by_surname import PartialNameSpotter
 from mingshi.names.latin.in_characters import CharacterSpotter, names_to_sound_out
 from mingshi.names.latin.in_letters import LetterSpotter
+from mingshi.names.latin.organisations import OrganisationSpotter, names_to_translate
+from mingshi.names.latin.partial import partial_name
+from mingshi.names.latin.roll import LatinRoll
 from mingshi.names.registered import Firm, parse_firm
 from mingshi.records import Entry
 from mingshi.text.fold import name_key
@@ -28,7 +33,9 @@ def spotters(listed: Mapping[str, str], entries: Sequence[Entry]) -> list[Spotte
     institutions = {
         key: institution
         for key in long_keys
-        if (institution := parse_institution(key) if key[-1] in ENDINGS else None) or "银行" in key
+        if (institution := parse_institution(key) if key[-1] in ENDINGS else None)
+        or "银行" in key
+        or known_as(key)
     }
     # A large list is mostly of people with no other name, who need none of what follows.
     others = [
@@ -44,7 +51,11 @@ def spotters(listed: Mapping[str, str], entries: Sequence[Entry]) -> list[Spotte
     ]
     codes = CodeSpotter(others)
     nicknames = NicknameSpotter(entries)
-    romanised = [name for entry in others for name in names_to_sound_out(entry)]
+    romanised = [(name, entry) for entry in others for name in names_to_sound_out(entry)]
+    only_in_letters = [(name, entry) for name, entry in romanised if not chinese_name(entry)]
+    partial = [(name, entry) for name, entry in only_in_letters if partial_name(name)]
+    in_english = [name for entry in others for name in names_to_translate(entry)]
+    has_people = len(listed) > len(firms)
     chosen = [
         FirmSpotter(firms, _short_names(others, firms)) if firms else None,
         InstitutionSpotter(institutions) if institutions else None,
@@ -52,9 +63,11 @@ def spotters(listed: Mapping[str, str], entries: Sequence[Entry]) -> list[Spotte
         codes if codes.owners else None,
         PartSpotter(in_parts) if in_parts else None,
         nicknames if nicknames.bearers else None,
-        CharacterSpotter(romanised) if romanised else None,
-        LetterSpotter(listed) if len(listed) > len(firms) else None,
-        MaskSpotter(listed, Roll(entries)) if len(listed) > len(firms) else None,
+        CharacterSpotter([name for name, _ in romanised]) if romanised else None,
+        PartialNameSpotter(partial) if partial else None,
+        OrganisationSpotter(in_english) if in_english else None,
+        LetterSpotter(listed) if has_people else None,
+        MaskSpotter(listed, Roll(entries), LatinRoll(only_in_letters)) if has_people else None,
     ]
     return [spotter for spotter in chosen if spotter]
 

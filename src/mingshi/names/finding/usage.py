@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 import rjieba
 
-from mingshi.names.registered import Firm
+from mingshi.names.registered import Firm, opening_place
 from mingshi.text.terms import commonness_of
 from mingshi.text.words import is_cut
 from mingshi.weights import WEIGHTS
@@ -83,6 +83,15 @@ def is_everyday(form: str) -> bool:
         return False
     pairs = (form[:2], form[1:]) if len(form) == 3 else (form[:2],)
     return rjieba.has_word(form) or max(map(commonness_of, pairs)) >= _EVERYDAY
+
+
+@lru_cache(maxsize=1 << 12)
+def is_ordinary(written: str) -> bool:
+    """Whether the dictionary has all the words after any place, and none of them as a name."""
+    if _NO_PHRASE.search(written) or written.endswith(_FIXED_TAILS):
+        return False
+    words = rjieba.tag(written[opening_place(written)[1] :], False)
+    return all(len(word) > 1 and not tag.startswith(("nr", "nz", "nt")) for word, tag in words)
 
 
 def is_cut_out(folded: str, start: int, size: int) -> bool:

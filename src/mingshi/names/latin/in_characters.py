@@ -3,8 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
-from itertools import product
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +13,7 @@ from mingshi.names.finding.hits import Hit
 from mingshi.names.guesses import Kind
 from mingshi.names.latin.readings import bearers, orders, readings
 from mingshi.names.latin.screen import log_odds, strings_at
-from mingshi.names.latin.sounds import CUSTOMARY, SYSTEMS, surnames, syllables_by_character
+from mingshi.names.latin.sounds import spellings_of, surnames_spelled
 from mingshi.recognize import network
 from mingshi.recognize.scheme import Use
 from mingshi.records import Entry, Span
@@ -67,7 +66,7 @@ class CharacterSpotter:
         listed = {spelling for each in self._by_given_name.values() for spelling in each}
         found: dict[str, list[str]] = {}
         for spelling in sorted(listed):
-            for name in {n for s in (*SYSTEMS, CUSTOMARY) for n in surnames(s).get(spelling, ())}:
+            for name in surnames_spelled(spelling):
                 found.setdefault(name, []).append(spelling)
         return found
 
@@ -104,7 +103,7 @@ class CharacterSpotter:
         """Return the listed names that may spell this one, with their bearers."""
         names = {
             name
-            for letters in _spellings(given)
+            for letters in spellings_of(given)
             if (listed := self._by_given_name.get(letters))
             for spelling in self._surnames[surname]
             for name in listed.get(spelling, ())
@@ -124,15 +123,6 @@ class CharacterSpotter:
         for found in self._compound_surnames.finditer(folded):
             for given in {found[2], found[2][0]}:
                 yield found[1], given, 0.0, found.start()
-
-
-@lru_cache(maxsize=1 << 12)
-def _spellings(given: str) -> set[str]:
-    return {
-        "".join(syllables)
-        for system in SYSTEMS
-        for syllables in product(*(syllables_by_character(system).get(c, ()) for c in given))
-    }
 
 
 def _not_names(folded: str, codes: Codes, odds: dict[Span, float]) -> set[str]:

@@ -134,6 +134,10 @@ def _surname_spellings() -> frozenset[str]:
     return frozenset(each for system in (*SYSTEMS, CUSTOMARY) for each in surnames(system))
 
 
+def is_surname_spelling(letters: str) -> bool:
+    return letters in _surname_spellings()
+
+
 def _syllables(words: tuple[str, ...], system: str) -> tuple[tuple[str, ...], ...]:
     if len(words) == 1:
         return splits(words[0], system, 2)

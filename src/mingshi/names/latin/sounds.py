@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import product
 
 import orjson
 
@@ -41,6 +42,29 @@ def syllables_by_character(system: str) -> dict[str, tuple[str, ...]]:
         for char in chars:
             found[char] = (*found.get(char, ()), syllable)
     return found
+
+
+@cache
+def surnames_spelled(spelling: str) -> frozenset[str]:
+    """Return the surnames that a spelling stands for in any system."""
+    systems = (*SYSTEMS, CUSTOMARY)
+    return frozenset(name for system in systems for name in surnames(system).get(spelling, ()))
+
+
+@lru_cache(maxsize=1 << 12)
+def spellings_of(chinese: str) -> set[str]:
+    """Return each way to spell a few characters as one word, in any system."""
+    return {
+        "".join(syllables)
+        for system in SYSTEMS
+        for syllables in product(*(syllables_by_character(system).get(c, ()) for c in chinese))
+    }
+
+
+def in_pinyin(chinese: str) -> str:
+    """Return one reading of each character, with ? for an unknown one."""
+    syllables = syllables_by_character(PINYIN)
+    return "".join([syllables.get(char, "?")[0] for char in chinese])
 
 
 def unaccented(text: str) -> str:
