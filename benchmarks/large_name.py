@@ -72,8 +72,13 @@ def time_calls(path: Path) -> None:
     rulings = zip(range(_DECISIONS), cycle(_CHOICES))
     calls = [partial(store.decide, str(doc), NAME, *choice) for doc, choice in rulings]
     deciding = [_seconds(call, time.process_time) for call in calls]
+    with store.view() as view:
+        clusters = [group.label for group in view.groups(NAME, _DECISIONS) if group.kind == "out"]
+    calls = [partial(store.promote, NAME, label) for label in clusters[:_ENTRIES]]
+    adding = [_seconds(call, time.process_time) for call in calls]
     whole = _seconds(store.catch_up, time.process_time)
     print(f"Store.decide, CPU: {_summary(deciding)}")
+    print(f"Store.promote of the largest clusters, CPU: {_summary(adding)}")
     print(
         f"catching up, CPU: {whole:.1f} s, or {whole / statistics.median(deciding):,.0f} times that"
     )

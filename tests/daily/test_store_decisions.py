@@ -1,4 +1,5 @@
 import random
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -400,3 +401,30 @@ def test_a_parted_row_no_longer_describes_the_cluster_that_it_left(path):
         "画家林小禾，女。",
         "画家林小禾到了南城。",
     ]
+
+
+@pytest.mark.parametrize("then", [Store.catch_up, Store.add])
+def test_adding_an_entry_waits_for_no_engine_and_its_other_spellings_are_found_later(store, then):
+    store.add(documents(a="画家林小禾。", b="北山市美术馆副馆长林某某被通报。"))
+    assert labels(store.links()) == {"a": "Out_01"}
+    with ThreadPoolExecutor(1) as pool, store.engine_lock:
+        adding = pool.submit(store.promote, NAME, "Out_01", "北山市美术馆副馆长")
+        action = adding.result(timeout=30)
+    then(store)
+    assert labels(store.links()).keys() == {"a", "b"}
+    store.undo(action)
+    then(store)
+    assert labels(store.links()) == {"a": "Out_01"}
+
+
+def test_a_hit_that_follows_a_cleared_one_is_asked_about(path):
+    class Following(ToyEngine):
+        def resolve(self, profiles, entries, decisions):
+            return super().resolve(profiles, [] if decisions else entries, decisions)
+
+    store = Store(path, engine=Following())
+    store.add(documents(a="医生林小禾。", b="医生林小禾到了南城。"), KB)
+    action = store.decide("a", NAME, "out")
+    assert [(link.kind, link.review) for link in store.links()] == [("out", False), ("out", True)]
+    with store.view() as view:
+        assert [link.doc for link in view.moved(action)] == ["b"]

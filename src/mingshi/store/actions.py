@@ -59,6 +59,14 @@ def is_revising(db: Connection, action: int) -> bool:
     return db.execute(query, (action,)).fetchone() is not None
 
 
+def names_of(db: Connection, action: int) -> set[str]:
+    query = (
+        "SELECT name FROM actions WHERE key = ?1"
+        " UNION SELECT name_key FROM decisions WHERE action = ?1"
+    )
+    return {name for (name,) in db.execute(query, (action,))}
+
+
 class Actions:
     """Each method records one action, and returns its number."""
 

@@ -69,7 +69,8 @@ def _new_moves(
 ) -> list[tuple[int, int, int]]:
     """Return the rows, with the action, that follow it from someone else.
 
-    Rows that shared the decided row's label are expected to follow, unless it was parted from them.
+    The decided row's own cluster is expected to follow, unless it was parted from them. But no
+    listed person loses a hit unseen.
     """
     actions: dict[_Somebody, int] = {}
     named = defaultdict(set)
@@ -87,7 +88,7 @@ def _new_moves(
         if now in actions
         and (row := old.get(member))
         and row.kind != "other"
-        and row.label not in named[now]
+        and (row.kind == "entity" or row.label not in named[now])
         and (rows.persons.get(row.label) if row.kind == "entity" else None, row.cluster) != now
     ]
 

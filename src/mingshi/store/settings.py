@@ -1,7 +1,7 @@
 """What a store remembers of how to link."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from sqlite3 import Connection
 from typing import Any
 
@@ -13,12 +13,14 @@ class Settings:
     """`names` are looked for, and with `whole_kb` the KB's names too; with neither, every person.
 
     `options` go to `Linker`. `revision` changes whenever the KB or these settings do.
+    The stored documents have yet to be searched for the `unsearched` names, whose entries changed.
     """
 
     options: dict[str, Any]
     names: list[str]
     whole_kb: bool = False
     revision: str = ""
+    unsearched: list[str] = field(default_factory=list)
 
     @classmethod
     def load(cls, db: Connection) -> "Settings":

@@ -5,7 +5,7 @@ import secrets
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from sqlite3 import Connection
@@ -33,7 +33,14 @@ from mingshi.store.refusals import Refusal
 from mingshi.store.resolution import Resolution, resolve
 from mingshi.store.settings import Settings
 from mingshi.store.state import State
-from mingshi.store.update import is_described, mark_stale, stale_names, update
+from mingshi.store.update import (
+    finish_search,
+    found_otherwise,
+    is_described,
+    mark_stale,
+    stale_names,
+    update,
+)
 from mingshi.store.views import View
 
 # A name of up to this many rows is resolved again before a decision returns, and a larger after.
@@ -46,6 +53,10 @@ class Labelled(NamedTuple):
     documents: list[Document]
     kb: KnowledgeBase
     gold: list[Link]
+
+
+class _EngineNeeded(Exception):
+    """Rolls an action back, to be taken again under the engine's lock."""
 
 
 class Store:
@@ -93,6 +104,7 @@ class Store:
         if "model" in options:
             options["model"] = str(Path(options["model"]).resolve())
         with self.engine_lock, self._database.write() as db:
+            finish_search(db, self._state(db), found_otherwise(db, self._state(db)))
             old = self._state(db)
             settings = old.settings.widened(db, kb is not None, names)
             settings = replace(settings, options=settings.options | options)
@@ -212,7 +224,7 @@ class Store:
         """
         author = Author(who, note, request)
         return self._take(
-            lambda db, state: Actions(db, state, author).join(source, target, size), request, True
+            lambda db, state: Actions(db, state, author).join(source, target, size), request
         )
 
     def promote(
@@ -232,7 +244,6 @@ class Store:
         return self._take(
             lambda db, state: Actions(db, state, author).promote(name, label, text, new_name, size),
             request,
-            True,
         )
 
     def edit(
@@ -249,16 +260,12 @@ class Store:
         """Change the description or the name of an entry that was made from a cluster."""
         author = Author(who, note, request)
         return self._take(
-            lambda db, state: Actions(db, state, author).edit(name, label, text, new_name),
-            request,
-            True,
+            lambda db, state: Actions(db, state, author).edit(name, label, text, new_name), request
         )
 
     def undo(self, action: int, *, who: str = "") -> None:
         """Take back any action. It stays on record."""
-        with self._database.read() as db:
-            revising = actions.is_revising(db, action)
-        self._take(lambda db, _: actions.undo(db, action, who), None, revising)
+        self._take(lambda db, _: actions.undo(db, action, who), None)
 
     def upgrade(self) -> None:
         """Describe the documents again, if another release or engine described them."""
@@ -278,9 +285,10 @@ class Store:
         """Let large names' undecided rows follow the decisions, while people go on deciding."""
         while True:
             with self._database.read() as db:
-                if not stale_names(db):
+                if not (stale_names(db) or self._state(db).settings.unsearched):
                     return
             self.upgrade()
+            self._search_again()
             with self.engine_lock, self._database.read() as db:
                 state, stale = self._state(db), stale_names(db)
                 resolution = resolve(db, state, next(iter(stale))) if stale else None
@@ -298,18 +306,38 @@ class Store:
             with self._database.write():
                 pass
 
-    def _take(
-        self, act: Callable[[Connection, State], int], request: str | None, revising: bool = False
+    def _search_again(self) -> None:
+        with self._database.read() as db:
+            state = self._state(db)
+            if not state.settings.unsearched:
+                return
+            documents = found_otherwise(db, state)
+        with self.engine_lock, self._database.write() as db:
+            if self._state(db).settings == state.settings:
+                finish_search(db, state, documents)
+
+    def _take(self, act: Callable[[Connection, State], int], request: str | None) -> int:
+        """Record an action. Only one that changes which names are sought waits for the engine."""
+        with suppress(_EngineNeeded):
+            return self._record(act, request, has_engine=False)
+        with self.engine_lock:
+            return self._record(act, request, has_engine=True)
+
+    def _record(
+        self, act: Callable[[Connection, State], int], request: str | None, has_engine: bool
     ) -> int:
-        """Record an action. One that may be `revising` the KB has to wait for the engine."""
-        with self.engine_lock if revising else nullcontext(), self._database.write() as db:
+        with self._database.write() as db:
             if earlier := actions.requested(db, request):
                 return earlier
             old = state = self._state(db)
             action = act(db, old)
-            if actions.is_revising(db, action):
-                _revise(db, old.settings)
-                update(db, old, state := self._state(db))
+            if revising := actions.is_revising(db, action):
+                unsearched = sorted({*old.settings.unsearched, *actions.names_of(db, action)})
+                _revise(db, replace(old.settings, unsearched=unsearched))
+                state = self._state(db)
+                if not (has_engine or (old.sought() == state.sought() and is_described(db, state))):
+                    raise _EngineNeeded
+                update(db, old, state)
             names = pin_action(db, state, action)
             self._resolve_small(db, state, stale_names(db) if revising else names)
             return action

@@ -1,12 +1,16 @@
 """Bring profiles up to date after a change, and note the names whose rows must follow."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from sqlite3 import Connection
 
 from mingshi.names.spellings import spellings
 from mingshi.parallel.workers import Workers
+from mingshi.records import Document
 from mingshi.store.documents import describe, documents_spelling, documents_where
 from mingshi.store.state import State
+from mingshi.text.fold import name_key
 
 
 def update(
@@ -27,7 +31,7 @@ def update(
     elif revised:
         changes = old.sought().items() ^ new.sought().items()
         documents.update(documents_spelling(db, {key: name for key, (name, _) in changes}))
-        if not new.settings.everyone and old.differences(new):
+        if not (new.settings.everyone or new.settings.unsearched) and old.differences(new):
             documents.update(documents_where(db, lambda d: old.sightings(d) != new.sightings(d)))
     if revised:
         changed = {name for entry in old.differences(new) for name in spellings(entry)}
@@ -38,6 +42,31 @@ def update(
     with Workers.of(jobs) as workers:
         names.update(describe(db, new.linker, documents, workers))
     mark_stale(db, names)
+
+
+def found_otherwise(db: Connection, state: State) -> set[int]:
+    """Return the documents that have gained or lost an `unsearched` name, as 王某 may."""
+    keys = set(map(state.key, state.settings.unsearched))
+    if not keys or state.settings.everyone:
+        return set()
+    had = defaultdict(set)
+    query = "SELECT id FROM profiles CROSS JOIN documents ON key = doc WHERE name_key = ?"
+    for key in keys:
+        for (doc,) in db.execute(query, (key,)):
+            had[doc].add(key)
+
+    def differs(document: Document) -> bool:
+        found = {name_key(each.name) for each in state.sightings(document)}
+        return keys & found != had.get(document.id, set())
+
+    return set(documents_where(db, differs))
+
+
+def finish_search(db: Connection, state: State, documents: set[int]) -> None:
+    """Describe what `found_otherwise` returned."""
+    if state.settings.unsearched:
+        update(db, state, state, documents)
+        replace(state.settings, unsearched=[]).save(db)
 
 
 def is_described(db: Connection, state: State) -> bool:
