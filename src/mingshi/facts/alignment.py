@@ -168,7 +168,7 @@ def in_context(
     near, apart = place_in(theirs.place, own_text) if not own.place else (0, 0)
     yield "their place is the document's", near
     yield "the document is of another place", apart
-    opening = _places_named(own_text)[:1] if theirs.place and not own.place else []
+    opening = places_in_text(own_text)[:1] if theirs.place and not own.place else []
     yield (
         "the document opens with another place",
         any(kinship(each, theirs.place)[1] for each in opening),
@@ -177,7 +177,7 @@ def in_context(
 
 def place_in(place: tuple[str, ...], text: str) -> tuple[float, float]:
     """Return how closely a text names the place, and how much it names only others, from 0 to 1."""
-    named = _places_named(text) if place else ()
+    named = places_in_text(text) if place else ()
     if not named:
         return 0, 0
     kin = [kinship(codes, place) for codes in named]
@@ -188,7 +188,7 @@ def place_in(place: tuple[str, ...], text: str) -> tuple[float, float]:
 
 
 @lru_cache(maxsize=1024)
-def _places_named(text: str) -> list[tuple[str, ...]]:
+def places_in_text(text: str) -> list[tuple[str, ...]]:
     named = place_names(text)
     return [
         codes for codes, start, end in named if codes and (end - start > 2 or len(codes[0]) < 6)

@@ -146,7 +146,7 @@ def title_likeness(first: str, second: str) -> float:
 
 def names_employer(post: Post, text: str) -> tuple[float, float]:
     """Return the share of the employer's own name that a text has, and the rarest word of it."""
-    words, forms = _employer_words(post.units)
+    words, forms = employer_words(post.units)
     found = [weight for word, weight in words if word in text]
     if any(form in text for form in forms):
         return 1.0, max([0.8, *found])
@@ -154,7 +154,7 @@ def names_employer(post: Post, text: str) -> tuple[float, float]:
 
 
 @lru_cache(maxsize=4096)
-def _employer_words(units: tuple[str, ...]) -> tuple[list[tuple[str, float]], list[str]]:
+def employer_words(units: tuple[str, ...]) -> tuple[list[tuple[str, float]], list[str]]:
     chain = parse(units)
     first = next((word.unit for word in chain.words if not word.is_place), 0)
     words = [word for word in chain.words if word.unit <= first and len(word.text) > 1]

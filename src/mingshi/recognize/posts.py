@@ -50,7 +50,7 @@ class Window(NamedTuple):
         at = np.arange(first, last)
         distance = np.maximum(start - at, at - end + 1)
         places = _STEPS.searchsorted(distance, "right") + len(_STEPS) * (at >= end)
-        codes, offsets = (each[first:last] for each in passage.excerpt)
+        codes, offsets = passage.excerpt.codes[first:last], passage.excerpt.offsets[first:last]
         characters = codes.astype(np.int64) % CHARACTER_SLOTS
         return Window(passage.scores.states[first:last], characters, places, offsets)
 

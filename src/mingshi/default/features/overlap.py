@@ -84,4 +84,5 @@ def _weights_in(terms: Terms, keys: Any) -> Floats:
     held = terms["key"].copy()
     found = held.searchsorted(keys)
     weights: Floats = terms["weight"].astype(np.float32).take(found, mode="clip")
-    return np.multiply(weights, held.take(found, mode="clip") == keys, out=weights)
+    weights *= held.take(found, mode="clip") == keys
+    return weights

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 
@@ -10,21 +9,18 @@ from mingshi.default.clues import Clues
 from mingshi.default.features.draft import MENTIONS_READ, Draft
 from mingshi.default.features.kind import Credit, Feature, Kind, Weighted, lowers, raises
 from mingshi.default.features.pairing import Pairing
-from mingshi.facts.alignment import place_in
 from mingshi.facts.careers import (
     Career,
     PostMatch,
     as_written_by,
     is_membership,
     match_careers,
-    names_employer,
     title_likeness,
 )
 from mingshi.facts.columns import DEPARTMENT, EMPLOYER, TITLE, field_of
 from mingshi.facts.record import Post
-from mingshi.facts.units import parse
+from mingshi.facts.surroundings import MEASURES, in_surroundings
 from mingshi.networks.mlp import Floats, sigmoid
-from mingshi.text.lexicon import lexicon
 
 _BY_LINE = re.compile(
     r"(?:记者|编辑|校对|作者|通讯员|实习生|摄影|责编|审核|文/|图/)[ :/丨|]*(?:\w{2,3}[ 、]){0,3}$"
@@ -47,7 +43,6 @@ _MEASURES = (
     "at another time",
 )
 _CELLS = (EMPLOYER, DEPARTMENT, TITLE)
-_COMMON_SURNAME_BELOW = 7.0
 
 
 def _extract(draft: Draft) -> None:
@@ -176,21 +171,16 @@ def _compare(pairing: Pairing) -> Iterator[Feature]:
 
 def _surroundings(pairing: Pairing) -> Floats:
     """An employer or its city may stand only in the headline, and its post be someone else's."""
-    table = np.zeros((6, *pairing.shape), dtype=np.float32)
-    documents = [(at, each) for at, each in enumerate(pairing.left.clues) if each.surroundings]
-    for column, entry in enumerate(pairing.right.clues):
-        for row, document in documents if entry.record.posts else ():
-            text, held = document.surroundings, document.record.posts
-            posts = _posts_of(entry, document)
-            employers, places, titles = _outline(posts)
-            named = [names_employer(post, text) for post in employers]
-            title = max((title_likeness(a.title, b.title) for a in held for b in posts), default=0)
-            table[:, row, column] = (
-                *max(named, default=(0, 0)),
-                *max((place_in(place, text) for place in places), default=(0, 0)),
-                title,
-                (title < 0.5) * max((_held_by_another(each, text) for each in titles), default=0),
-            )
+    documents, entries = pairing.left.clues, pairing.right.clues
+    careers = [Career(each.record.posts, each.surroundings) for each in documents]
+    table = np.zeros((len(MEASURES), *pairing.shape), dtype=np.float32)
+    held = [at for at, entry in enumerate(entries) if entry.record.posts]
+    foreign = [at for at in held if entries[at].record.foreign]
+    if native := [at for at in held if not entries[at].record.foreign]:
+        table[..., native] = in_surroundings(careers, [entries[at].record.posts for at in native])
+    for row, document in enumerate(documents if foreign else ()):
+        posts = [_posts_of(entries[at], document) for at in foreign]
+        table[:, row, foreign] = in_surroundings([careers[row]], posts)[:, 0]
     return table
 
 
@@ -204,23 +194,6 @@ def _in_the_surroundings(pairing: Pairing) -> Iterator[Feature]:
     both_titled = np.outer(pairing.left["titled"], pairing.right["titled"])
     yield lowers("title conflict", both_titled * (likeness == 0), "post")
     yield lowers("post held by another conflict", taken * share)
-
-
-@lru_cache(maxsize=256)
-def _outline(posts: tuple[Post, ...]) -> tuple[list[Post], list[tuple[str, ...]], set[str]]:
-    """Return the last few employers, places of work and titles."""
-    employers = list({post.units: post for post in posts if post.units}.values())[-6:]
-    places = [place for post in employers if (place := parse(post.units).place)]
-    titles = {post.title.removeprefix("副") for post in posts[-4:] if len(post.title) > 1}
-    return employers, places[-2:], titles
-
-
-def _held_by_another(title: str, text: str) -> float:
-    """Return 1 where the text has the title before a surname, and less where it merely has it."""
-    surnames = lexicon()["surnames"]
-    after = (piece.lstrip("是为:")[:1] for piece in text.split(title)[1:])
-    named = (surnames.get(char, _COMMON_SURNAME_BELOW) < _COMMON_SURNAME_BELOW for char in after)
-    return max((1 if each else 0.6 for each in named), default=0)
 
 
 def _explain(credit: Credit) -> Iterator[Weighted]:
