@@ -114,6 +114,7 @@ def _by_career(
     return best
 
 
+@lru_cache(maxsize=4096)
 def is_membership(post: Post) -> bool:
     """A delegate's or an academician's seat is held beside any job, and so rules none out."""
     return bool(_SEAT.search("".join(post.units[-1:]) + post.title))
