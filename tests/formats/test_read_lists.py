@@ -240,9 +240,11 @@ def test_a_file_that_is_not_read_says_what_to_save_it_as(read, name, content, me
         ("姓,名,单位\n龚,树声,赣州市财政局", ("龚树声",)),
         ("Surname,Given names,Chinese name\nGONG,Shusheng,龚树声", ("GONG, Shusheng", "龚树声")),
         ("姓名,单位\n姓名：龚树声,赣州市财政局", ("龚树声",)),
+        ("姓名\n被告人龚树声", ("龚树声",)),
+        ("姓名\n叶尔肯?吐尔逊", ("叶尔肯·吐尔逊",)),
     ],
 )
-def test_a_name_in_several_columns_is_put_together(tmp_path, table, spellings):
+def test_a_name_is_put_together_and_cleaned(tmp_path, table, spellings):
     (tmp_path / "kb.csv").write_text(table, "utf-8")
     (entry,) = read_entries(tmp_path / "kb.csv")
     assert (entry.name, *entry.aliases) == spellings

@@ -22,6 +22,8 @@ CHAIRMAN = "Chairman of Hunan Lanshu Construction Group"
         ("Yuan Heng Import and Export Co. Ltd", "远珩进出口有限公司"),
         ("Chun Yat Shipping Limited", "駿溢船務有限公司"),
         ("Hunan Lanshu Group", "湖南岚枢集团"),
+        ("Shenzhen Ruiheng Optronix Co., Ltd.", "深圳市瑞珩光电有限公司"),
+        ("Yueyang Municipal Finance Bureau", "岳阳市财政局"),
         ("Yueyang Engineering University", "岳阳工程大学"),
         ("Bank of Yueyang", "岳阳银行"),
     ],

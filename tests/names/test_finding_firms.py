@@ -179,3 +179,8 @@ def test_a_code_of_four_digits_counts_only_after_the_name(found):
     entry = {"name": "鴻璟精密工業股份有限公司", "columns": (("股票代號", "2019"),)}
     assert found("鴻璟（2019）今日漲停。", entry)
     assert not found("見年報（2019）第三章。", entry)
+
+
+def test_an_autonomous_prefecture_is_a_place_and_no_brand(found):
+    name = "延边朝鲜族自治州珩源药业有限公司"
+    assert found("延边珩源药业的药品不合格。", name) == {name: ["延边珩源药业"]}

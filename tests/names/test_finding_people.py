@@ -146,3 +146,11 @@ def test_another_transliteration_of_one_part_is_reviewed(found, spelled, written
 def test_numbered_masks_schools_and_bare_brands(found, employer, text, written):
     entry = {"name": "龚树声", "columns": (("单位", employer),)}
     assert found(text, entry) == {"龚树声": [written]}
+
+
+def test_a_name_that_the_list_masks_is_found_where_something_points_to_it(found, spelled):
+    entry = {"name": "龚*声", "columns": (("单位", "宜宾市水务局"),)}
+    assert found("宜宾市水务局副局长龚树声被查。", entry) == {"龚*声": ["龚树声"]}
+    assert spelled("宜宾市水务局副局长龚树声被查。", entry).needs_review
+    assert found("宜宾市水务局副局长龚树林被查。", entry) == {}
+    assert found("歌手龚树声发行新专辑。", entry) == {}

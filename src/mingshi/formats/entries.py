@@ -116,13 +116,13 @@ class _Collector:
             if self.schema.may_be_bare and is_export(first[2]):
                 self._add_export(label, read(_all_alike(label, records, is_export)))
                 return
-        tables: dict[str, dict[str, list[Entry]]] = {}
+        tables: dict[str, set[str]] = {}
         for unit, number, values in records:
             try:
                 if note := _footer(values):
                     _warn(locate(label, unit, number, f"left out as a note, not an entry: {note}"))
                 else:
-                    self._add_row(values, tables.setdefault(unit, {}))
+                    self._add_row(values, tables.setdefault(unit, set()))
             except MingshiError as error:
                 raise MingshiError(locate(label, unit, number, error)) from None
 
@@ -164,11 +164,13 @@ class _Collector:
                 f"{label}: {len(nameless):,} left out for want of any name, such as {nameless[0]}"
             )
 
-    def _add_row(self, values: Record, by_id: dict[str, list[Entry]]) -> None:
+    def _add_row(self, values: Record, ids: set[str]) -> None:
         entries, has_id = row_entries(values, self.schema)
+        is_repeated = has_id and entries[0].id in ids
+        if has_id:
+            ids.add(entries[0].id)
         for entry in entries:
-            first = by_id.setdefault(entry.id, entries) if has_id else entries
-            if first is not entries and all(each.name != entry.name for each in first):
+            if is_repeated and (entry.name, entry.id) not in self._entries:
                 raise MingshiError(f"the id {entry.id!r} of {entry.name} is repeated")
             if has_id or (entry.name, entry.id) not in self._entries:
                 self._keep(entry)

@@ -34,10 +34,11 @@ _TITLES = (
     "博士|教授|院士|律[师師]|[医醫][生师師]|老[师師]|太平[绅紳]士|[议議][员員]|"
     "副?(?:董事[长長]?|[总總]?[经經]理|[总總][裁监監]|主[任席]|[书書][记記]|[局部处處市县縣院校行厂廠][长長])"
 )
+_PARTIES = "被告人?|原告人?|被[执執]行人|[当當]事人|(?:犯罪)?嫌疑人|罪犯"
 # Most cells are just a short name, or a firm's.
 _PLAIN = re.compile(rf"[{HAN}]{{1,3}}|(?!.*公司.)[{HAN}]+公司")
 _HONORIFIC = re.compile(rf"(.{{2,}}?)\s*(先生|女士|小姐|同志|{_TITLES}|等(?:\w{{1,3}}人)?)")
-_TITLE_FIRST = re.compile(rf"({_TITLES})[\s:：]*(.{{2,}})")
+_TITLE_FIRST = re.compile(rf"({_TITLES}|{_PARTIES})[\s:：]*(.{{2,}})")
 _DESCRIBED = re.compile(
     rf"([^\s,，(（]+)(?:\s*[,，(（]\s*|\s+(?=[男女]\b|\d{{4}}|[A-Z]{{6}}|\S+(?:{_TITLES})$))(.+)"
 )
@@ -51,6 +52,8 @@ _MARKS = re.compile(
 )
 _QUALIFIED = re.compile(r"(.*\S)\s*[(（\[［【]([^()（）\[\]［］【】]+)[)）\]］】]", re.DOTALL)
 _LABEL = re.compile(r"(?i)^(?:姓\s*名|名[称稱]|name)\s*[:：]\s*(?=\S)")
+# An encoding that lacks the name's middle dot saves a question mark in its place.
+_LOST_DOT = re.compile(rf"(?<=[{HAN}]{{2}})\?(?=[{HAN}]{{2}})")
 _WRAPPED = re.compile(r"[“「【\"']([^“”「」【】\"']+)[”」】\"']?")
 _BRACKET = re.compile("[(（]")
 _LEGAL_FORM = re.compile(r"(?:有限|普通|特殊普通)合[伙夥]")
@@ -78,7 +81,7 @@ def read_name_cell(cell: str) -> list[Listed]:
     """Return each bearer that the cell names: one as a rule, and none if it is blank."""
     if _PLAIN.fullmatch(cell):
         return [Listed(cell)]
-    cell = _LABEL.sub("", cell.translate(_UNSEEN).strip())
+    cell = _LOST_DOT.sub("·", _LABEL.sub("", cell.translate(_UNSEEN).strip()))
     if len(cell) > _LONGEST_CELL:
         pieces = filter(None, map(str.strip, re.split("[、，;；\n]", cell)))
         return [Listed(piece) for piece in dict.fromkeys(pieces)]

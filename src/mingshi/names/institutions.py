@@ -9,6 +9,7 @@ import orjson
 import rjieba
 
 from mingshi.names.known_as import known_as
+from mingshi.names.plain import plain_names
 from mingshi.names.registered import LEGAL_FORM, opening_place
 from mingshi.text.terms import commonness_of
 from mingshi.weights import WEIGHTS
@@ -62,6 +63,7 @@ _NAMED_HOSPITAL = re.compile("(?:附[属设])?(.{2,4}医院)")
 _ANY_HOSPITAL = re.compile(
     "(?:附[属设]|第.|人民|中心|儿童|肿瘤|口腔|妇幼|妇产|[中西]医|结合|康复|精神|[科总])医院"
 )
+_A_DISTRICT = re.compile("(?!开发|高新|园|社)..区(?=..)")
 _STATION = re.compile("(.{2,}?)区?分局")
 _WORD = re.compile(r"第|附[属设]|[一二三四五六七八九十\d]+(?=人民|附属|$)|人民|[和与及、]")
 _TELLING = re.compile(r"[一二三四五六七八九十\d]+|[中高]级")
@@ -98,7 +100,7 @@ def parse_institution(key: str) -> Institution | None:
         return Institution(nation, "", key[len(nation) :])
     region, start = "", 0
     owner, end = opening_place(key)
-    if end > len(owner) and (inner := opening_place(key, end))[0] and key[inner[1] - 1] in "市区县":
+    while end > start + len(owner) and (inner := _division_at(key, end)):
         region, start, (owner, end) = owner, end, inner
     if owner.endswith("区") and len(owner) > 2:
         owner = owner[:-1]
@@ -108,6 +110,15 @@ def parse_institution(key: str) -> Institution | None:
         owner, end = key[:2], 2
     unit = key[end:].removeprefix(parent[0][end:] if parent else "")
     return Institution(owner, key[start + len(owner) : end], unit, region)
+
+
+def _division_at(key: str, start: int) -> tuple[str, int] | None:
+    """The gazetteer lacks many districts."""
+    place, end = opening_place(key, start)
+    if place:
+        return (place, end) if key[end - 1] in "市区县" else None
+    is_district = _A_DISTRICT.match(key, start)
+    return (key[start : start + 2], start + 3) if is_district else None
 
 
 @lru_cache(maxsize=1 << 12)
@@ -157,7 +168,7 @@ def abbreviations(key: str) -> set[str]:
 def initialisms(key: str) -> dict[str, float]:
     """Return the forms that stand with no place before them, each with its expected bearers."""
     bank = _BANK.fullmatch(key)
-    forms = dict.fromkeys(known_as(key), _NATIONAL)
+    forms = dict.fromkeys((*known_as(key), *plain_names(key)), _NATIONAL)
     forms |= _attested().get(without_nation(bank[1] if bank else key), {})
     if not (institution := parse_institution(key)):
         return forms

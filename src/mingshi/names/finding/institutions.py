@@ -22,6 +22,7 @@ from mingshi.text.words import is_cut
 _DIVISION = re.compile(r"(?:[省市县区]|自治[区州县]|特别行政区)$")
 _CITY = re.compile(r"(?s:.*)(\w\w)[市县](?!场)")
 _BRANCH = re.compile(r"附|\w{0,3}(?:[中小]学(?!生)|分[校局院]|[一二三四五六七八九]院)")
+_LOCAL = ("医院", "分局", "小学", "中学", "幼儿园", "派出所", "店")
 _THE_STATE = ("中华人民共和国", "中国", "国家")
 _LONGEST_OWNER, _CITY_REACH, _WORD_REACH = 14, 600, 6
 _ABBREVIATED, _PLACE_IMPLIED = 1.2, 2.5
@@ -123,11 +124,15 @@ class InstitutionSpotter:
         """After a place, 发改委 is that place's own."""
         start = span[0]
         keys = self._initialisms.get(form, {})
-        if not keys or _DIVISION.search(folded, max(start - 1, 0), start):
+        if not keys:
             return
         place = closing_place(folded, start)[0]
-        is_located = bool(place) and form.endswith(("医院", "分局"))
-        if not is_located and (not is_cut(folded, start) or _is_anothers(folded, form, start)):
+        is_located = bool(place) and form.endswith(_LOCAL)
+        says_where = opening_place(form)[0] not in ("", "中国")
+        if _DIVISION.search(folded, max(start - 1, 0), start) and not (is_located or says_where):
+            return
+        is_whole = is_cut(folded, start) and (says_where or not _is_anothers(folded, form, start))
+        if not is_located and not is_whole:
             return
         for key, bearers in keys.items():
             own = opening_place(key)[0]

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
+from mingshi.names.finding.by_surname import PartialNameSpotter
 from mingshi.names.finding.codes import CodeSpotter
 from mingshi.names.finding.definitions import DefinitionSpotter
 from mingshi.names.finding.firms import FirmSpotter
+from mingshi.names.finding.hidden import MaskedRoll, masked_entries
 from mingshi.names.finding.hits import Spotter
 from mingshi.names.finding.institutions import InstitutionSpotter
 from mingshi.names.finding.masks import MaskSpotter
@@ -13,12 +15,12 @@ from mingshi.names.finding.parts import PartSpotter, name_parts
 from mingshi.names.finding.roll import Roll, chinese_name
 from mingshi.names.institutions import ENDINGS, parse_institution
 from mingshi.names.known_as import known_as
-from mingshi.names.latin.by_surname import PartialNameSpotter
 from mingshi.names.latin.in_characters import CharacterSpotter, names_to_sound_out
 from mingshi.names.latin.in_letters import LetterSpotter
 from mingshi.names.latin.organisations import OrganisationSpotter, names_to_translate
 from mingshi.names.latin.partial import partial_name
 from mingshi.names.latin.roll import LatinRoll
+from mingshi.names.plain import plain_names
 from mingshi.names.registered import Firm, parse_firm
 from mingshi.records import Entry
 from mingshi.text.fold import name_key
@@ -36,6 +38,7 @@ def spotters(listed: Mapping[str, str], entries: Sequence[Entry]) -> list[Spotte
         if (institution := parse_institution(key) if key[-1] in ENDINGS else None)
         or "银行" in key
         or known_as(key)
+        or plain_names(key)
     }
     # A large list is mostly of people with no other name, who need none of what follows.
     others = [
@@ -55,6 +58,7 @@ def spotters(listed: Mapping[str, str], entries: Sequence[Entry]) -> list[Spotte
     only_in_letters = [(name, entry) for name, entry in romanised if not chinese_name(entry)]
     partial = [(name, entry) for name, entry in only_in_letters if partial_name(name)]
     in_english = [name for entry in others for name in names_to_translate(entry)]
+    masked = masked_entries(entries)
     has_people = len(listed) > len(firms)
     chosen = [
         FirmSpotter(firms, _short_names(others, firms)) if firms else None,
@@ -64,7 +68,8 @@ def spotters(listed: Mapping[str, str], entries: Sequence[Entry]) -> list[Spotte
         PartSpotter(in_parts) if in_parts else None,
         nicknames if nicknames.bearers else None,
         CharacterSpotter([name for name, _ in romanised]) if romanised else None,
-        PartialNameSpotter(partial) if partial else None,
+        PartialNameSpotter(LatinRoll(partial)) if partial else None,
+        PartialNameSpotter(MaskedRoll(masked)) if masked else None,
         OrganisationSpotter(in_english) if in_english else None,
         LetterSpotter(listed) if has_people else None,
         MaskSpotter(listed, Roll(entries), LatinRoll(only_in_letters)) if has_people else None,

@@ -36,7 +36,7 @@ _SEAT = r"(?:\(\w{2,4}\))?"
 _SEATS = re.compile(r"\((?!集团|控股|有限)(\w+)\)")
 # A Chinese name often has a word that its English one leaves out.
 _UNSAID = r"[^\W的与和及或向对在为是将已等被]{0,4}?"
-_BETWEEN = "[省市县区和与及]?"
+_BETWEEN = "(?:[省市县区州和与及]|地区)?"
 _BRAND_SIZES, _WORDS_TRIED, _LONGEST_NAME = (2, 3, 4), 8, 150
 _RARE_BRAND = 10
 # No translation is sure, so even a whole name has enough bearers to be reviewed.
@@ -50,6 +50,7 @@ class Organisation(NamedTuple):
     brand: str
     words: tuple[tuple[str, ...], ...]
     is_company: bool
+    is_coined: bool
 
 
 def names_to_translate(entry: Entry) -> list[str]:
@@ -62,7 +63,7 @@ def names_to_translate(entry: Entry) -> list[str]:
 
 @lru_cache(maxsize=1 << 14)
 def parse_organisation(name: str) -> Organisation | None:
-    """Return None if a word of the name can be neither translated nor read as Chinese."""
+    """Return None if too little of the name can be translated or read as Chinese."""
     said = in_order(without_asides(terms_of(name, glossary())))
     terms = [term for term in said if term.kind in CONTENT and term.kind != LEVEL]
     is_company = False
@@ -78,13 +79,15 @@ def parse_organisation(name: str) -> Organisation | None:
     brand = ""
     while terms and _is_brand(terms[0], is_first=not brand):
         brand, terms = brand + terms[0].phrase.replace(" ", ""), terms[1:]
-    words = tuple(tuple(term.chinese[:_WORDS_TRIED]) for term in terms)
-    if any(term.kind == NAME for term in terms) or not (brand or words):
+    words = tuple(tuple(term.chinese[:_WORDS_TRIED]) for term in terms if term.kind != NAME)
+    # A place and a brand say enough for a coined word to be passed over.
+    is_coined = len(words) < len(terms)
+    if (is_coined and not (brand and places)) or not (brand or words):
         return None
     if brand and not (words or is_company):
         return None
     is_named = brand or places or words[1:] or terms[0].kind == BODY
-    return Organisation(tuple(places), brand, words, is_company) if is_named else None
+    return Organisation(tuple(places), brand, words, is_company, is_coined) if is_named else None
 
 
 def _places(term: Term, after: Term, is_second: bool) -> list[str]:
@@ -143,14 +146,14 @@ def _anchors(listed: Organisation) -> set[str]:
         words = [word for choices in listed.words[:2] for word in choices if len(word) > 1]
         return {*words, *("有限", "股份", *_COMPANY) * listed.is_company}
     first, *rest = (listed.places, *listed.words) if listed.places else listed.words
-    levels = ("", *"省市县") if listed.places else ("",)
+    levels = ("", "地区", *"省市县州") if listed.places else ("",)
     return set(map("".join, product(first, levels, *rest[:1])))
 
 
 def _brand_spans(folded: str, anchor: int) -> Iterator[tuple[int, int]]:
     """The brand ends at the anchor, at a place in brackets, or one unsaid word earlier."""
     bracket = folded.rfind("(", max(anchor - 6, 0), anchor) if folded[anchor - 1] == ")" else -1
-    for end in (bracket,) if bracket > 0 else (anchor, anchor - 2):
+    for end in (bracket,) if bracket > 0 else (anchor, anchor - 1, anchor - 2):
         yield from ((end - size, end) for size in _BRAND_SIZES if size <= end)
 
 
@@ -168,7 +171,7 @@ def _translated(folded: str, start: int, key: str, listed: Organisation) -> Hit 
 
 def _branded(folded: str, start: int, end: int, key: str, listed: Organisation) -> Hit | None:
     place, first = closing_place(folded, start)
-    registered, short = _after_a_brand(listed.words, listed.is_company)
+    registered, short = _after_a_brand(listed.words, listed.is_company, listed.is_coined)
     found = registered.match(folded, end) or short.match(folded, end)
     if not found:
         return None
@@ -207,14 +210,14 @@ def _in_full(
 
 @lru_cache(maxsize=1 << 10)
 def _after_a_brand(
-    words: tuple[tuple[str, ...], ...], is_company: bool
+    words: tuple[tuple[str, ...], ...], is_company: bool, is_coined: bool
 ) -> tuple[re.Pattern[str], re.Pattern[str]]:
     """Return the rest of the registered name, and the word that a short form keeps."""
     if not words:
-        return re.compile(_SEAT + _ENDING), re.compile("(?!)")
+        return re.compile(_SEAT + _UNSAID * is_coined + _ENDING), re.compile("(?!)")
     *trades, ending = [*map(_one_of, words), *[_ENDING] * is_company]
     telling = _one_of(tuple(word for each in words[:2] for word in each if len(word) > 1))
-    opening = f"(?=(?:\\w\\w)?{telling})" if trades else ""
+    opening = f"(?=\\w{{0,2}}{telling})" if trades else ""
     rest = f"{_UNSAID}(?:(?:{'|'.join(trades)}){_SEAT})+{_UNSAID}" if trades else ""
     first = _one_of(tuple(word for word in words[0] if len(word) > 1) or words[0])
     return re.compile(_SEAT + opening + rest + _SEAT + ending), re.compile(_SEAT + first)

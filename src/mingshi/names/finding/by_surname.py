@@ -1,26 +1,25 @@
-"""Find 邵明远 for M. Y. Shao or Kevin Shao, where something beside the name points to the entry."""
+"""Find 邵明远 for a listed M. Y. Shao, Kevin Shao or 邵*远, where something points to the entry."""
 
 import re
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
 from mingshi.names.bearers import bearers_of, surname_share
+from mingshi.names.finding.hidden import MaskedRoll
 from mingshi.names.finding.hits import Hit
 from mingshi.names.finding.pointers import Surroundings
 from mingshi.names.guesses import Kind
 from mingshi.names.latin.roll import LatinRoll
 from mingshi.names.latin.screen import log_odds, strings_at
-from mingshi.records import Entry
 from mingshi.text.fold import to_codes
 
 _LEAST_ODDS = -1.0
 
 
 class PartialNameSpotter:
-    def __init__(self, names: Sequence[tuple[str, Entry]]) -> None:
-        self._roll = LatinRoll(names)
+    def __init__(self, roll: LatinRoll | MaskedRoll) -> None:
+        self._roll = roll
 
     @cached_property
     def _surnames(self) -> re.Pattern[str]:
