@@ -119,3 +119,17 @@ def test_a_copy_is_no_further_evidence_and_has_its_own_offsets(path):
     assert old == before
     assert (copy.label, copy.probability) == ("01", before[1].probability)
     assert (copy.mentions, copy.evidence[0].span) == (((6, 9),), (4, 6))
+
+
+def test_a_copy_with_no_id_leaves_the_decided_date_and_link_on_record(store):
+    def printed(date):
+        return Document(
+            "医生林小禾坐诊。", date=date, columns={"url": f"https://news.example/{date}"}
+        )
+
+    store.add([printed("2024-04-30")])
+    (link,) = store.add([first := printed("2024-05-01")])
+    action = store.decide(link.doc, link.name, "entity", "01", who="甲")
+    (link,) = store.add([printed("2024-06-09")])
+    with store.view() as view:
+        assert ([row.document for row in view.covered(action)], link.decided_by) == ([first], "甲")

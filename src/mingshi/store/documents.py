@@ -35,6 +35,8 @@ def put_documents(db: Connection, documents: Iterable[Document]) -> Intake:
     for document in documents:
         version = content_id(document.id, document.body)
         data = dump_record(document, columns=dict(document.columns))
+        # With no id it may be another site's copy, and the record must cite what was decided.
+        unnamed = document.id == content_id(document.body)
         intake.renamed.update(
             key
             for (key,) in db.execute(
@@ -46,8 +48,9 @@ def put_documents(db: Connection, documents: Iterable[Document]) -> Intake:
         written = db.execute(
             "INSERT INTO documents (id, given_id, version, data) VALUES (:id, :id, :version, :data)"
             " ON CONFLICT (version) DO UPDATE SET id = :id, data = :data"
-            " WHERE id != :id OR data != :data",
-            {"id": document.id, "version": version, "data": data},
+            " WHERE id != :id OR data != :data"
+            " AND NOT (:unnamed AND EXISTS (SELECT 1 FROM decisions WHERE doc = documents.key))",
+            {"id": document.id, "version": version, "data": data, "unnamed": unnamed},
         ).rowcount
         (key,) = db.execute("SELECT key FROM documents WHERE version = ?", (version,)).fetchone()
         intake.given.add(key)
