@@ -217,3 +217,10 @@ def test_entities_in_word_are_refused(tmp_path):
     (tmp_path / "a.docx").write_bytes(word_of("", footnotes=notes))
     with pytest.raises(MingshiError, match="declares XML entities"):
         list(read_documents(tmp_path))
+
+
+def test_a_caption_that_only_a_picture_has_is_read_once(tmp_path):
+    pictures = '<img alt="局长龚树声作报告"><img alt="二维码"><img alt="会议在赣州召开">'
+    (tmp_path / "a.html").write_text(f"<p>会议在赣州召开。</p>{pictures}", "utf-8")
+    (document,) = read_documents(tmp_path / "a.html")
+    assert document.text == "会议在赣州召开。\n局长龚树声作报告"

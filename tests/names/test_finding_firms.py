@@ -184,3 +184,8 @@ def test_a_code_of_four_digits_counts_only_after_the_name(found):
 def test_an_autonomous_prefecture_is_a_place_and_no_brand(found):
     name = "延边朝鲜族自治州珩源药业有限公司"
     assert found("延边珩源药业的药品不合格。", name) == {name: ["延边珩源药业"]}
+
+
+def test_a_shop_s_registered_name_has_one_bearer(spelled):
+    name = "长沙市岳麓区阿珩餐饮店"
+    assert spelled(f"当事人{name}使用过期原料。", name).bearers == 1

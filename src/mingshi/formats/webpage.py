@@ -13,6 +13,7 @@ from mingshi.formats.encodings import decode
 from mingshi.formats.headers import Schema
 from mingshi.formats.rows import Row
 from mingshi.formats.source import BOM, Source
+from mingshi.text.fold import CHINESE
 
 _UNSEEN = ("script", "noscript", "style", "template", "select", "svg", "rt", "rp")
 _BLOCKS = {
@@ -24,7 +25,7 @@ _FURNITURE = re.compile(
     r"(?i)nav|menu|crumb|foot(?!ball)|header|sidebar|aside|related|recommend|share|"
     r"(?:^|[\W_])(?:ads?|hot|rank)(?![a-z])"
 )
-_LINK_SHARE, _LONGEST_FOOTER = 0.5, 300
+_LINK_SHARE, _LONGEST_FOOTER, _SHORTEST_CAPTION = 0.5, 300, 6
 # Private marks, since the source's own line breaks and tabs mean nothing.
 _LINE, _CELL = "\u2029", "\u2028"
 _SPACE = re.compile(r"[ \t\r\n\f]+")
@@ -42,7 +43,9 @@ def read(source: Source, schema: Schema) -> Iterator[Row]:
         raise MingshiError("no article was found in the page; save it as text")
     if title in lines:
         lines.remove(title)
-    yield "", 0, {"title": title, "text": "\n".join(lines)}
+    text = "\n".join(lines)
+    captions = [each for each in _picture_captions(page) if each not in text and each != title]
+    yield "", 0, {"title": title, "text": "\n".join((*lines, *captions))}
 
 
 def is_page(start: bytes) -> bool:
@@ -122,6 +125,12 @@ def _title(page: Any) -> str:
         else [*sorted(named, key=len, reverse=True), *titles, *headlines]
     )
     return next(filter(None, map(str.strip, choices)), "")
+
+
+def _picture_captions(page: Any) -> list[str]:
+    """A picture's `alt` may be its only caption. A short one is a label, such as 二维码."""
+    said = (_SPACE.sub(" ", alt).strip() for alt in page.xpath("//img/@alt"))
+    return [alt for alt in dict.fromkeys(said) if len(CHINESE.findall(alt)) >= _SHORTEST_CAPTION]
 
 
 def _one_line(element: Any) -> str:

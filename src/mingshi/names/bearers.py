@@ -16,7 +16,7 @@ _BEARERS_BY_SIZE, _LONG_NAME_BEARERS = {1: 1e7, 4: 100.0, 5: 30.0}, 3.0
 _REGISTERED = re.compile(
     r".{2,}(?:有限(?:责任)?公司|股份公司|总公司|\(有限合伙\)|\(普通合伙\)|合作社|事务所|株式会社)"
     r"|.{2,}大学|.{3,}(?:学院|医院|中学|小学|研究[院所]|委员会|协会|基金会|法院|检察院|政府|[部厅局])"
-    r"|.{2,}银行"
+    r"|.{2,}银行|.{7,}[店厂]"
 )
 # With no place in it, 实验中学 or 市教育局 is a name that every town has.
 _OWN_NAME, _OF_EVERY_TOWN = (
