@@ -1,5 +1,6 @@
 """The people of one document, in the light of the whole collection."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -61,7 +62,7 @@ def cast(census: Census, survey: Survey, listed: Sequence[Sighting] = ()) -> lis
             person.record,
             person.probability,
         )
-        for key, person in with_short_forms(text.folded, persons, single).items()
+        for key, person in _apart(with_short_forms(text.folded, persons, single), len(text.folded))
         if taken.isdisjoint(persons[key].spans)
     ]
 
@@ -78,8 +79,25 @@ def _uncut(text: Text, persons: dict[str, Tagged]) -> Iterator[tuple[str, Tagged
             yield key, each._replace(spans=spans)
 
 
+def _apart(persons: dict[str, Tagged], size: int) -> Iterator[tuple[str, Tagged]]:
+    """Of mentions that overlap, the longer stays."""
+    named, kept = bytearray(size), {key: list[Span]() for key in persons}
+    mentions = (
+        (start - end, start, end, key) for key in persons for start, end in persons[key].spans
+    )
+    for _, start, end, key in sorted(mentions):
+        if not any(named[start:end]):
+            named[start:end] = b"\1" * (end - start)
+            kept[key].append((start, end))
+    for key, spans in kept.items():
+        if spans:
+            yield key, persons[key]._replace(spans=tuple(sorted(spans)))
+
+
 def _keys(text: Text, spans: Sequence[Span]) -> tuple[str, ...]:
-    return tuple(name_key(text.folded[start:end]) for start, end in spans)
+    written = [text.folded[start:end] for start, end in spans]
+    keys = {each: sys.intern(name_key(each)) for each in set(written)}
+    return tuple(map(keys.__getitem__, written))
 
 
 def _missed(

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, combinations
 from typing import NamedTuple
@@ -40,14 +40,14 @@ def identified(appearances: Sequence[Appearance]) -> list[Appearance]:
     partition = Partition(appearances)
     _join_by_company(partition)
     join_names(partition)
-    named = list(appearances)
+    named, lesser = list(appearances), lesser_names(partition)
     for rows in filter(None, partition.members.values()):
         own = [appearances[row] for row in sorted(rows)]
         listed = next((each.link for each in own if each.link.kind == "entity"), None)
         if listed:
             entity, description = listed.entity, listed.description
         else:
-            name = usual_name(own)
+            name = usual_name(own, lesser)
             first = next(each.link for each in own if each.link.name == name)
             digest = content_id(first.doc, name_key(name), str(first.bearer))[:_ID_DIGITS]
             entity = f"{name}-{digest}"
@@ -76,28 +76,30 @@ def ties(document: Document, names: Mapping[str, Sequence[Span]]) -> set[tuple[s
     return found
 
 
-def usual_name(appearances: Sequence[Appearance]) -> str:
-    """Return the name that most documents use, unless that is a part or a courtesy name."""
+def lesser_names(partition: Partition) -> set[str]:
+    """Return the keys of the courtesy names and nicknames by which somebody also goes."""
+    lesser = set()
+    for rows in partition.casts.values():
+        if len({partition.person_of[row] for row in rows}) < len(rows):
+            for alias in _aliases([partition.appearances[row] for row in rows]):
+                if alias.kind != "name":
+                    lesser |= {name_key(alias.name), alias.with_surname()}
+    return lesser
+
+
+def usual_name(appearances: Sequence[Appearance], lesser: Container[str]) -> str:
+    """Return the name that most documents use, unless that is a part or a lesser name."""
     counts = Counter(each.link.name for each in appearances)
     if len(counts) == 1:
         return appearances[0].link.name
-    lesser = {part for name in counts for part in parts(name)}
-    together: dict[str, list[Appearance]] = defaultdict(list)
-    for each in appearances:
-        together[each.link.doc].append(each)
-    for cast in together.values():
-        for alias in _aliases(cast) if len(cast) > 1 else ():
-            if alias.kind != "name":
-                lesser |= {name_key(alias.name), alias.with_surname()}
-    return min(
-        counts,
-        key=lambda name: (
-            name_key(name) in lesser,
-            is_placeholder(name_key(name)),
-            -counts[name],
-            name,
-        ),
-    )
+    partial = {part for name in counts for part in parts(name)}
+
+    def rank(name: str) -> tuple[bool, bool, int, int, str]:
+        key, own = name_key(name), [each.link for each in appearances if each.link.name == name]
+        mentions = sum(len(link.mentions) for link in own)
+        return key in lesser or key in partial, is_placeholder(key), -len(own), -mentions, name
+
+    return min(counts, key=rank)
 
 
 def _aliases(cast: Sequence[Appearance]) -> list[Alias]:

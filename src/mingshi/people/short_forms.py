@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from mingshi.names.placeholders import is_placeholder
 from mingshi.people.aliases import given_name, surname
@@ -29,7 +30,8 @@ _NEAR, _TITLE_REACH = 400, 14
 _COMMON_SURNAME = 6.5
 
 
-def parts(name: str) -> list[str]:
+@lru_cache(maxsize=1 << 14)
+def parts(name: str) -> Sequence[str]:
     """Return the keys of the parts by which a person may be called, each of two letters or more."""
     pieces = _PART.findall(fold(name))
     if len(pieces) > 1:
@@ -91,6 +93,7 @@ def _is_someone_else(key: str, person: Tagged) -> bool:
     return could_stand_alone(key) and bool(person.record.posts or person.record.claims)
 
 
+@lru_cache(maxsize=1 << 14)
 def _surname_in(key: str) -> str:
     """Return the surname of 小沈, 沈总, 沈局长 or 欧阳."""
     if len(key) == 2 and key[0] in "小老":

@@ -188,14 +188,14 @@ def with_aliases(document: Document, text: Text, tagged: dict[str, Tagged]) -> S
     """Add the other names that the text states for these people."""
     names = {key: each.spans for key, each in tagged.items()}
     aliases = aliases_in(text.written, text.folded, names)
+    stated = {at: alias.span for alias in aliases for at in range(*alias.span)}
+    for key, each in list(tagged.items()) if aliases else ():
+        clear = tuple(s for s in each.spans if all(stated.get(at, s) == s for at in range(*s)))
+        if clear:
+            tagged[key] = each._replace(spans=clear)
+        else:
+            del tagged[key]
     for alias in aliases:
-        start, end = alias.span
-        for key, each in list(tagged.items()):
-            clear = tuple(s for s in each.spans if s == alias.span or s[1] <= start or end <= s[0])
-            if not clear:
-                del tagged[key]
-            elif clear != each.spans:
-                tagged[key] = each._replace(spans=clear)
         new = Tagged(_closed_up(alias.name), (alias.span,), 1.0, stated=True)
         key = name_key(alias.name)
         tagged[key] = merged(tagged[key], new) if key in tagged else new

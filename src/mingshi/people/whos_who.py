@@ -13,7 +13,7 @@ from mingshi.facts.summary import Held, career, day_in_words, in_words, stated
 from mingshi.people.aliases import SPLIT_NAME, surname
 from mingshi.people.appearance import Appearance
 from mingshi.people.grouping import grouping, possibly_same
-from mingshi.people.identity import usual_name
+from mingshi.people.identity import lesser_names, usual_name
 from mingshi.people.partition import Partition
 from mingshi.people.person import Person, Relation, Source, Statement
 from mingshi.people.short_forms import is_form_of_address
@@ -29,10 +29,11 @@ _NEAR, _NEIGHBOURS = 80, 3
 def whos_who(appearances: Sequence[Appearance], only: str | None = None) -> list[Person]:
     """Return one person for each `entity`, or `only` that one; those in most documents first."""
     partition = Partition(appearances)
-    casts = partition.casts
+    casts, lesser = partition.casts, lesser_names(partition)
     own = {person: [appearances[row] for row in rows] for person, rows in partition.members.items()}
     called = {
-        person: Relation(rows[0].link.entity or "", _name(rows)) for person, rows in own.items()
+        person: Relation(rows[0].link.entity or "", _name(rows, lesser))
+        for person, rows in own.items()
     }
     company = {
         doc: {called[partition.person_of[at]].id for at in rows} for doc, rows in casts.items()
@@ -66,8 +67,8 @@ def _rank(person: Person) -> tuple[bool, int, int, str]:
     return is_credited, -len(person.documents), -mentions, person.id
 
 
-def _name(rows: Sequence[Appearance]) -> str:
-    return usual_name([each for each in rows if each.link.kind == "entity"] or rows)
+def _name(rows: Sequence[Appearance], lesser: set[str]) -> str:
+    return usual_name([each for each in rows if each.link.kind == "entity"] or rows, lesser)
 
 
 def _aliases(name: str, rows: Sequence[Appearance]) -> tuple[str, ...]:

@@ -32,17 +32,21 @@ def render_whos_who(people: Sequence[Person]) -> str:
                     masked(each.title),
                     each.date,
                 ]
-    data = {
-        "words": {language: profile_words(language) for language in LANGUAGES},
-        "documents": [each[1:] for each in documents.values()],
-        "people": [_plain(person, numbers, documents) for person in people],
-    }
+    # Person by person, since the objects take several times the memory of their JSON.
+    listed = b",".join(_json(_plain(person, numbers, documents)) for person in people)
+    data = _json(
+        {
+            "words": {language: profile_words(language) for language in LANGUAGES},
+            "documents": [each[1:] for each in documents.values()],
+            "people": orjson.Fragment(b"[" + listed + b"]"),
+        }
+    )
     style, script = packaged(_PACKAGE, "people.css"), packaged(_PACKAGE, "people.js")
     template = environment_of(_PACKAGE, ".").get_template("people.html")
     html: str = template.render(
         today=datetime.date.today().isoformat(),
         # Nothing in the data can then close its element.
-        data=orjson.dumps(_encodable(data)).decode().replace("<", "\\u003c"),
+        data=data.replace(b"<", b"\\u003c").decode(),
         style=style,
         script=script,
         policy=policy(style, script),
@@ -78,6 +82,10 @@ def _plain(
         "associates": [numbers[each.id] for each in person.associates if each.id in numbers],
         "same": [numbers[each.id] for each in person.possibly_same if each.id in numbers],
     }
+
+
+def _json(value: Any) -> bytes:
+    return orjson.dumps(_encodable(value))
 
 
 def _encodable(value: Any) -> Any:
