@@ -1,7 +1,7 @@
 """Find every spelling of a set of names, in one pass over a document."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -56,11 +56,8 @@ class Finder:
 
     def find(self, text: str) -> Iterator[tuple[str, Span]]:
         """Yield the key and span of each occurrence; those of different names may overlap."""
-        units = _units(text)
-        letters = units != _SEPARATOR
-        matches = self._automaton.find_matches_as_indexes(
-            units[letters].tobytes(), overlapping=True
-        )
+        letters, closed_up = _closed_up(text)
+        matches = self._automaton.find_matches_as_indexes(closed_up, overlapping=True)
         if not matches:
             return
         offsets = np.flatnonzero(letters)
@@ -93,6 +90,14 @@ class Finder:
         # A dot may stand in a name of several parts, but 提高.明天 does not spell 高明.
         has_parts = len(key) > 3 or any(char in JOINERS for char in fold(self._spellings[key]))
         return has_parts or not any(char in JOINERS for char in written)
+
+
+@lru_cache(maxsize=1)
+def _closed_up(text: str) -> tuple[NDArray[np.bool_], bytes]:
+    """Return which characters are no separators, and their units. Each finder asks in turn."""
+    units = _units(text)
+    letters = units != _SEPARATOR
+    return letters, units[letters].tobytes()
 
 
 def _units(text: str) -> NDArray[np.uint16]:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Mapping
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -44,6 +44,21 @@ _LONGEST_NAME = 4
 _CODES = 0x110000
 _LOOKED_BACK = 2_000
 _A_WORD, _EVERYDAY = 10, 16
+_ENDS_A_SURNAME, _OPENS_A_SIGN, _SECOND_IN_A_SIGN, _A_SIGN_ALONE, _A_MASK = 1, 2, 4, 8, 16
+_OWN_ROLES = _OPENS_A_SIGN | _A_SIGN_ALONE | _A_MASK
+# By a character's own roles together with those that its two neighbours lend it.
+_STARTS_A_SIGN = np.array(
+    [
+        bits & _A_MASK
+        or (
+            bits & _ENDS_A_SURNAME
+            and bits & _OPENS_A_SIGN
+            and bits & (_SECOND_IN_A_SIGN | _A_SIGN_ALONE)
+        )
+        for bits in range(2 * _A_MASK)
+    ],
+    dtype=bool,
+)
 
 
 class _Reading(NamedTuple):
@@ -73,21 +88,28 @@ class MaskSpotter:
         return {each for opening in openings for each in surname_variants(opening)}
 
     @cached_property
-    def _surname_ends(self) -> NDArray[np.bool_]:
-        """The characters that may come before a sign: these openings, and ends of two of them."""
-        seconds = (pair[1] for pair in SURNAME.pattern.split("|") if pair[:-1] in self._openings)
-        return _table("".join((*self._openings, *seconds)))
+    def _roles(self) -> NDArray[np.uint8]:
+        """Each character's bits: whether it may end a listed surname, and its part in the signs."""
+        ends = (pair[1] for pair in SURNAME.pattern.split("|") if pair[:-1] in self._openings)
+        words, alone = (*TITLES, *_ADDRESSES), ("姓", *_SHORT_TITLES)
+        roles = np.zeros(_CODES, dtype=np.uint8)
+        for role, chars in (
+            (_ENDS_A_SURNAME, (*self._openings, *ends)),
+            (_OPENS_A_SIGN, (*alone, *(word[0] for word in words))),
+            (_SECOND_IN_A_SIGN, (word[1] for word in words)),
+            (_A_SIGN_ALONE, alone),
+            (_A_MASK, _MASKS),
+        ):
+            roles[to_codes("".join(chars))] |= role
+        return roles
 
     def _signs(self, folded: str) -> Iterator[re.Match[str]]:
         """Trying the pattern at every character would take longer than all else in screening."""
-        codes = to_codes(folded)
-        masks, alone, firsts, seconds = _sign_tables()
-        starts = np.flatnonzero(firsts.take(codes[1:]))
-        earlier, first = codes[starts], codes[starts + 1]
-        second = codes.take(starts + 2, mode="clip")
-        is_signed = self._surname_ends[earlier] & (seconds[second] | alone[first])
+        roles = self._roles.take(to_codes(f"{folded}\n"))
+        around = roles[:-2] & _ENDS_A_SURNAME | roles[2:] & _SECOND_IN_A_SIGN
+        starts = _STARTS_A_SIGN.take(around | roles[1:-1] & _OWN_ROLES).nonzero()[0]
         end = 0
-        for start in (starts[masks[first] | is_signed] + 1).tolist():
+        for start in (starts + 1).tolist():
             if start >= end and (sign := _SIGN.match(folded, start)):
                 end = sign.end()
                 yield sign
@@ -194,21 +216,6 @@ def _is_named(folded: str, start: int, title: str, surname: str) -> bool:
 
 def _shows(written: str, char: str) -> bool:
     return written in (".", char)
-
-
-@cache
-def _sign_tables() -> tuple[NDArray[np.bool_], ...]:
-    """Return the masks, the other signs of one character, and all signs' first and second ones."""
-    words = (*TITLES, *_ADDRESSES)
-    alone = "".join(("姓", *_SHORT_TITLES))
-    firsts, seconds = ("".join(word[at] for word in words) for at in (0, 1))
-    return tuple(map(_table, (_MASKS, alone, _MASKS + alone + firsts, seconds)))
-
-
-def _table(chars: str) -> NDArray[np.bool_]:
-    table = np.zeros(_CODES, dtype=bool)
-    table[to_codes(chars)] = True
-    return table
 
 
 def _bearers(surname: str, given: str) -> float:

@@ -106,10 +106,12 @@ class Crowd:
         self._people = people
 
     @cached_property
-    def _bigrams(self) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
+    def _bigrams(self) -> tuple[NDArray[np.int64], NDArray[np.uint32], NDArray[np.int64]]:
+        """The distinct slots, each bigram's place among them, and each description's start."""
         texts = [f"{person.description}\n\n" for person in self._people]
-        keys = gram_keys(to_codes("".join(texts)).astype(np.int64), 2)
-        return (keys % _SLOTS).astype(np.uint32), np.cumsum([0, *map(len, texts[:-1])])
+        slots = gram_keys(to_codes("".join(texts)).astype(np.int64), 2) % _SLOTS
+        distinct, places = np.unique(slots, return_inverse=True)
+        return distinct, places.astype(np.uint32), np.cumsum([0, *map(len, texts[:-1])])
 
     def pointed_to(self, around: Surroundings, fits: Callable[[str], bool]) -> list[str]:
         """Return the keys, among those that fit the spelling, to which the most points."""
@@ -120,13 +122,16 @@ class Crowd:
         """Rank by the rarity of the bigrams that a description shares with the surroundings."""
         if len(self._people) <= _WEIGHED:
             return range(len(self._people))
-        weights = np.zeros(_SLOTS, dtype=np.uint8)
-        for text, times in ((f"{around.earlier}\n{around.after}", 1), (around.beside, 3)):
-            keys = gram_keys(to_codes(f"{text}\n").astype(np.int64), 2)
-            weights[keys % _SLOTS] = (
-                times * (COMMONEST - commonness(keys).astype(np.int32)) ** 2 // 16
-            )
-        bigrams, starts = self._bigrams
+        slots, bigrams, starts = self._bigrams
+        further = f"{around.earlier}\n{around.after}\n"
+        keys = gram_keys(to_codes(f"{further}{around.beside}\n").astype(np.int64), 2)
+        rarities = (COMMONEST - commonness(keys).astype(np.int32)) ** 2
+        rarities[len(further) :] *= 3
+        places = slots.searchsorted(keys % _SLOTS)
+        is_shared = slots.take(places, mode="clip") == keys % _SLOTS
+        is_shared[len(further) - 1] = False
+        weights = np.zeros(len(slots), dtype=np.uint8)
+        weights[places[is_shared]] = rarities[is_shared] // 16
         scores = np.add.reduceat(weights.take(bigrams), starts, dtype=np.int64)
         order: list[int] = np.argsort(-scores, kind="stable")[: 40 * _WEIGHED].tolist()
         return order
@@ -152,12 +157,11 @@ def _points(description: str, around: Surroundings) -> int:
     if around.numbers and _has_number(description, around.numbers):
         return _NUMBER
     points = _BIRTH if around.born and around.born in _births(description) else 0
-    has_title = _has_title(description, around.title)
-    forms = _employer_forms(description)
-    if any(map(around.beside.__contains__, forms)) or _shares_a_phrase(description, around.beside):
-        return points + _EMPLOYER + _TITLE * has_title
-    if (has_title or around.may_be_staff) and any(map(around.earlier.__contains__, forms)):
-        return points + _IN_THE_TEXT + _TITLE * has_title
+    if _names_employer(around.beside, description) or _shares_a_phrase(description, around.beside):
+        return points + _EMPLOYER + _TITLE * _has_title(description, around.title)
+    if _names_employer(around.earlier, description):
+        has_title = _has_title(description, around.title)
+        return points + (has_title or around.may_be_staff) * (_IN_THE_TEXT + _TITLE * has_title)
     return points
 
 
@@ -170,18 +174,28 @@ def _has_title(description: str, title: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 14)
-def _employer_forms(description: str) -> tuple[str, ...]:
+def _employer_forms(description: str) -> dict[str, set[str]]:
+    """Return them by their first two characters, which many share."""
     names = _FIRM_CELL.findall(description) or _FIRM.findall(description)
-    bodies = (form for name in _BODY.findall(description)[:4] for form in abbreviations(name))
-    brands = (each for each in _BRAND_CELL.findall(description) if _is_a_brand(each))
-    shortened = (
+    forms = [form for name in _BODY.findall(description)[:4] for form in abbreviations(name)]
+    forms += filter(_is_a_brand, _BRAND_CELL.findall(description))
+    forms += (
         form
         for name in names[:4]
         for form, chance in short_forms(name).items()
         if chance >= _FORM_CHANCE and form[:2] not in trade_words()
         if len(form) > 3 or commonness_of(form) < _RARE_PHRASE
     )
-    return *sorted(bodies), *brands, *shortened
+    by_opening: dict[str, set[str]] = {}
+    for form in forms:
+        by_opening.setdefault(form[:2], set()).add(form)
+    return by_opening
+
+
+def _names_employer(text: str, description: str) -> bool:
+    by_opening = _employer_forms(description)
+    openings = filter(text.__contains__, by_opening)
+    return any(form in text for opening in openings for form in by_opening[opening])
 
 
 def _is_a_brand(cell: str) -> bool:

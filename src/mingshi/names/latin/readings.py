@@ -179,7 +179,7 @@ def _unspaced(letters: str) -> Iterator[Order]:
 
 def _spaced(words: list[str], marked: list[str]) -> Iterator[Order]:
     """`marked` words come before a comma or are alone in capitals, and so hold the surname."""
-    kept = [word for word in words if _is_romanised(word.lower())]
+    kept = [word for word in words if is_romanised(word.lower())]
     dropped = [word for word in words if word not in kept]
     # One word may be a Western given name, as in Peter Chan Ka-fai.
     if len(dropped) > 1 or any(map(_OF_A_THING.fullmatch, dropped)):
@@ -223,7 +223,7 @@ def _parts(word: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=1 << 13)
-def _is_romanised(word: str) -> bool:
+def is_romanised(word: str) -> bool:
     return all(
         part in _surname_spellings() or any(splits(part, system, 2) for system in SYSTEMS)
         for part in _parts(word)
