@@ -21,7 +21,7 @@ class Alignment(NamedTuple):
     their_left: tuple[Word, ...]
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=4096)
 def align(own: Chain, theirs: Chain) -> Alignment:
     own_hits, their_hits = [False] * len(own.text), [False] * len(theirs.text)
     for first, second, size in LCSseq.editops(own.text, theirs.text).as_matching_blocks():
