@@ -64,8 +64,8 @@ class Session:
         """Time one linking job through the command line and through Python."""
         layout = ["--name-per-folder"] if docs.is_dir() else []
         options = ("--kb", kb, "--engine", engine, "-o", self.out, *layout, *self.jobs)
-        peers = {**peers, **self.released("link", docs, *options)}
-        self.report(f"{job}, command", self.command("link", docs, *options), peers)
+        released = self.released("link", docs, *options)
+        self.report(f"{job}, command", self.command("link", docs, *options), {**peers, **released})
         called = self.call("link", docs, self.out, self.processes, engine, kb)
         self.report(f"{job}, Python", called, peers)
 
