@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +22,7 @@ from mingshi.text.terms import COMMONEST, commonness, commonness_of, gram_keys
 _DEFINING, _TEXT_READ, _DESCRIPTION_READ = 70, 200, 400
 _BESIDE, _AFTER, _EARLIER, _OPENING = 40, 50, 200, 120
 _SLOTS = 1_048_573
-_WEIGHED = 8
+_WEIGHED, _SMALL_CROWD = 8, 32
 _FORM_CHANCE = 0.005
 _KNOWN_DIGITS = 8
 _RARE_PHRASE, _PHRASE = 12, 4
@@ -50,6 +50,9 @@ _IDENTITY = re.compile(r"(?<![\d*])\d{3}[\d*]{14}[\dx*](?![\d*])")
 _BORN = re.compile(
     r"((?:19|20)\d\d)[年./-](\d\d?)[月./-]?(?:\d\d?日?)?出?生|生于((?:19|20)\d\d)年(\d\d?)"
 )
+
+# The forms of employers' names by their first two characters, which many of them share.
+Forms = dict[str, set[str]]
 
 
 class Person(NamedTuple):
@@ -115,8 +118,24 @@ class Crowd:
 
     def pointed_to(self, around: Surroundings, fits: Callable[[str], bool]) -> list[str]:
         """Return the keys, among those that fit the spelling, to which the most points."""
+        if len(self._people) <= _SMALL_CROWD and not self._may_point(around):
+            return []
         ranked = map(self._people.__getitem__, self._likeliest(around))
         return most_pointed_to(islice((p for p in ranked if fits(p.key)), _WEIGHED), around)
+
+    @cached_property
+    def _forms(self) -> Forms:
+        each = (_employer_forms(person.description).values() for person in self._people)
+        return _by_opening(chain.from_iterable(chain.from_iterable(each)))
+
+    def _may_point(self, around: Surroundings) -> bool:
+        """Whether `_points` could be above 0 for anyone. Mostly it is not, and this is quicker."""
+        descriptions = (person.description for person in self._people if around.beside[2:])
+        return (
+            bool(around.numbers or around.born)
+            or _has_a_form(f"{around.beside}\n{around.earlier}", self._forms)
+            or any(_shares_a_phrase(description, around.beside) for description in descriptions)
+        )
 
     def _likeliest(self, around: Surroundings) -> Sequence[int]:
         """Rank by the rarity of the bigrams that a description shares with the surroundings."""
@@ -157,9 +176,10 @@ def _points(description: str, around: Surroundings) -> int:
     if around.numbers and _has_number(description, around.numbers):
         return _NUMBER
     points = _BIRTH if around.born and around.born in _births(description) else 0
-    if _names_employer(around.beside, description) or _shares_a_phrase(description, around.beside):
+    forms = _employer_forms(description)
+    if _has_a_form(around.beside, forms) or _shares_a_phrase(description, around.beside):
         return points + _EMPLOYER + _TITLE * _has_title(description, around.title)
-    if _names_employer(around.earlier, description):
+    if _has_a_form(around.earlier, forms):
         has_title = _has_title(description, around.title)
         return points + (has_title or around.may_be_staff) * (_IN_THE_TEXT + _TITLE * has_title)
     return points
@@ -174,8 +194,7 @@ def _has_title(description: str, title: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 14)
-def _employer_forms(description: str) -> dict[str, set[str]]:
-    """Return them by their first two characters, which many share."""
+def _employer_forms(description: str) -> Forms:
     names = _FIRM_CELL.findall(description) or _FIRM.findall(description)
     forms = [form for name in _BODY.findall(description)[:4] for form in abbreviations(name)]
     forms += filter(_is_a_brand, _BRAND_CELL.findall(description))
@@ -186,16 +205,18 @@ def _employer_forms(description: str) -> dict[str, set[str]]:
         if chance >= _FORM_CHANCE and form[:2] not in trade_words()
         if len(form) > 3 or commonness_of(form) < _RARE_PHRASE
     )
-    by_opening: dict[str, set[str]] = {}
+    return _by_opening(forms)
+
+
+def _by_opening(forms: Iterable[str]) -> Forms:
+    by_opening: Forms = {}
     for form in forms:
         by_opening.setdefault(form[:2], set()).add(form)
     return by_opening
 
 
-def _names_employer(text: str, description: str) -> bool:
-    by_opening = _employer_forms(description)
-    openings = filter(text.__contains__, by_opening)
-    return any(form in text for opening in openings for form in by_opening[opening])
+def _has_a_form(text: str, forms: Forms) -> bool:
+    return any(form in text for each in filter(text.__contains__, forms) for form in forms[each])
 
 
 def _is_a_brand(cell: str) -> bool:
