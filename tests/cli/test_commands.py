@@ -192,9 +192,11 @@ def test_demo_shows_all_three_outcomes_and_its_files_give_them(run):
     shown = run("demo example").out
     assert "mingshi serve --store" in shown
     rows = run("link example/news.jsonl --kb example/people.csv").rows
-    labels = ["01", "02", "02", "Out_01", "Out_01", "Other", "03"]
+    labels = ["01", "Out_01", "02", "02", "Out_02", "Out_02", "Other", "03", "04"]
     assert [row["label"] for row in rows] == labels
-    assert [line.split()[2] for line in shown.splitlines() if line[:1].isdigit()] == labels
+    lines = [line for line in shown.splitlines() if line[:1].isdigit()]
+    assert all(f" {label} " in line for label, line in zip(labels, lines, strict=True))
+    assert "男 ≠ 女" in shown
 
 
 def test_demo_never_overwrites(run):

@@ -63,7 +63,7 @@ class Lessons:
         for name in cases.firms * 10:
             # So few firms would be told apart by their names alone.
             like = self._like(cases.firms)
-            yield self._lesson(name, {0: name.bearers[0].long}, 0.8, rng.randint(1, 30), like)
+            yield self._lesson(name, {0: name.bearers[0].long}, 1.4, rng.randint(1, 30), like)
         for name in cases.briefs * _BRIEF_REPEATS:
             yield self._brief(name)
         near = self._neighbours(self._people)

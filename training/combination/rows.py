@@ -77,7 +77,7 @@ class Rows:
             columns, text = self._rng.choice(forms[: 3 if "股份" in employer else 2])
             entries = [_row(person.name, person.columns), _row(person.name, columns, text)]
             listed = _listed(person, entries)
-            if person.english and self._rng.random() < 0.5:
+            if person.english:
                 listed.english = _row(person.name, {"position": person.english})
             yield listed
 

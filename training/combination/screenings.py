@@ -85,7 +85,7 @@ class Screenings:
             yield self._own_name(person)
             yield self._renamed(person, near, rng.choice(self._common), 0.9, person.entries[0])
             yield self._renamed(person, near, self._any_name(), 0.2, rng.choice(person.entries))
-            if person.english:
+            if person.english and rng.random() < 0.8:
                 yield self._renamed(person, near, self._any_name(), 0.7, person.english)
             if rng.random() < 0.15:
                 yield from self._of_another_time(person)
@@ -198,4 +198,4 @@ class Screenings:
         is_another = rng.random() < np.interp(math.log10(bearers), (0.5, 2, 4.5), (0.01, 0.06, 0.8))
         entry = (rng.choice(self._firms) if is_another else firm).entries[0]
         name = Name([Bearer(firm.shown)])
-        return self._lesson(name, {-int(entry is not firm.entries[0]): entry}, 0.7, like=like)
+        return self._lesson(name, {-int(entry is not firm.entries[0]): entry}, 0.4, like=like)

@@ -20,7 +20,7 @@ def demo(
         typer.Argument(metavar="[DIR]", help="Also write the example's files here."),
     ] = None,
 ) -> None:
-    """Link a small example with invented people, and show the result."""
+    """Link a small example with invented people and a firm, and show the result."""
     from mingshi import KnowledgeBase, Linker
     from mingshi.formats import read_documents, write_links
 

@@ -31,6 +31,9 @@ def show_links(links: Sequence[Link]) -> None:
         context.highlight_words([each.text for each in link.evidence if each.text], "underline")
         who = Text(printable(link.description))
         who.truncate(36, overflow="ellipsis")
+        for fact in link.facts:
+            if fact.level == "conflicts":
+                who.append(f"\n{printable(fact.text)} ≠ {printable(fact.entry)}", "red")
         sureness = f"{link.probability:.2f}{'?' if link.review else ''}"
         table.add_row(
             Text(printable(link.doc)),
@@ -44,6 +47,8 @@ def show_links(links: Sequence[Link]) -> None:
     console.print(table)
     if any(link.review for link in shown):
         console.print("? marks a row that a person should review.", style="dim")
+    if any(fact.level == "conflicts" for link in shown for fact in link.facts):
+        console.print("≠ sets the text against the nearest entry.", style="dim")
     if any(link.decided_by for link in shown):
         console.print("✓ names the person who decided a row.", style="dim")
     if len(links) > len(shown):

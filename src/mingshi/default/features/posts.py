@@ -18,6 +18,7 @@ from mingshi.facts.careers import (
     title_likeness,
 )
 from mingshi.facts.columns import DEPARTMENT, EMPLOYER, TITLE, field_of
+from mingshi.facts.english import is_guesswork
 from mingshi.facts.record import Post
 from mingshi.facts.surroundings import MEASURES, in_surroundings
 from mingshi.networks.mlp import Floats, sigmoid
@@ -39,6 +40,7 @@ _MEASURES = (
     "title",
     "seat",
     "implied",
+    "guessed",
     "at the time",
     "at another time",
 )
@@ -102,9 +104,11 @@ def _measures(pairing: Pairing) -> dict[str, Floats]:
                 title_likeness(own.title, theirs.title),
                 is_membership(own),
                 own.implied,
+                pairing.right.clues[other].record.foreign
+                and _is_guessed(pairing.right.clues[other]),
                 *_times(pairing, at, match),
             )
-            for (at, _), match in found.items()
+            for (at, other), match in found.items()
             for own, theirs, logit, least in [match]
         ]
         table[:, *np.array(list(found)).T] = np.array(rows, dtype=np.float32).T
@@ -112,6 +116,11 @@ def _measures(pairing: Pairing) -> dict[str, Floats]:
     measures["same"] = measures["known"] * sigmoid(measures["log-odds"])
     measures["different"] = measures["known"] - measures["same"]
     return measures
+
+
+def _is_guessed(entry: Clues) -> bool:
+    """An English brand says little of the employer's Chinese name."""
+    return any(is_guesswork(unit) for post in entry.record.posts for unit in post.units[:1])
 
 
 def _times(pairing: Pairing, at: int, match: PostMatch) -> tuple[bool, bool]:
@@ -134,9 +143,12 @@ def contradicted(pairing: Pairing) -> Floats:
     where it gives the entry's post to someone else, and calls the bearer a bystander.
     """
     measures = pairing.once(_measures)
-    elsewhere = measures["different"] > np.where(measures["implied"], 0.97, 0.8)
+    named, *_, taken = pairing.once(_surroundings)
+    # An implied employer is only a guess where the text names the entry's too.
+    bar = np.where(measures["implied"], 0.97 + (named > 0.9), 0.8)
+    elsewhere = measures["different"] > bar + measures["guessed"]
     bystander = (pairing.left["bystander"][:, None] > 0) & (measures["known"] == 0)
-    elsewhere |= bystander & (pairing.once(_surroundings)[-1] > 0)
+    elsewhere |= bystander & (taken > 0)
     return np.asarray(elsewhere & (pairing.right["few posts"] > 0))
 
 
@@ -163,6 +175,7 @@ def _compare(pairing: Pairing) -> Iterator[Feature]:
         yield lowers("only employer conflict", different * right["few posts"], "post")
         yield lowers("employer at the time conflict", different * measures["at the time"], "post")
         yield raises("employer at another time", different * measures["at another time"], "post")
+        yield raises("other employer is a guess", different * measures["guessed"], "post")
         yield Feature("their few posts", right["few posts"])
         yield Feature("their listed post", right["listed post"])
         yield lowers("listed employer conflict", different * right["listed post"], "post")

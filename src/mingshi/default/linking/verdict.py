@@ -7,10 +7,10 @@ import numpy as np
 from mingshi.default.linking.collective import OTHER, OUT
 from mingshi.networks.mlp import Floats
 
-DEFAULT_THRESHOLD = 0.275
+DEFAULT_THRESHOLD = 0.24
 # The threshold leans towards a link, but not so far as to make a name of a likely word.
-_OTHER_COUNTS = 2
-_SURE_FROM, _LEAN_IF_CONTRADICTED = 0.7, 0.5
+_OTHER_COUNTS = 4
+_SURE_FROM, _LEAN_IF_CONTRADICTED = 0.7, 0.8
 # Missing a true hit costs far more than looking at a false one.
 _HIT_POSSIBLE_FROM = 0.015
 _CANDIDATES_SHOWN, _LEAST_SHOWN = 5, 0.005
