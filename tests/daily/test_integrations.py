@@ -1,6 +1,7 @@
 import pickle
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 import spacy
@@ -57,7 +58,8 @@ def links():
         Document("林小禾。", "01", columns={"page": 3}),
         Document("导演林小禾。", "02", columns={"page": "A4", "url": "x"}),
     ]
-    return Linker(KB, engine=ToyEngine()).link(documents)
+    links = Linker(KB, engine=ToyEngine()).link(documents)
+    return [replace(link, entry_columns={}) for link in links]
 
 
 def test_pandas(links):

@@ -4,6 +4,7 @@ import pytest
 
 from mingshi import Document, Entry, KnowledgeBase, Linker
 from mingshi.formats import write_links
+from mingshi.records import Decision
 
 NAME = "陈志华"
 ROW = {
@@ -148,3 +149,21 @@ def test_a_row_to_review_shows_the_entry_in_question():
     (row,) = link("中国农业银行宁波分行行长□，女，1980年3月生。")
     assert row.entry_columns["风险等级"] == "高"
     assert "中国农业银行宁波分行" in row.entry_columns["nearest"]
+
+
+def test_a_post_in_the_fields_of_a_notice():
+    fields = "姓名：□ 性别：男 民族：汉族 住址：宁波市海曙区 工作单位：农行宁波分行 职务：行长"
+    (row,) = link(fields.replace(" ", "\n"))
+    assert (row.label, levels(row)["post"]) == ("P1", "agrees")
+
+
+def test_a_decision_does_not_settle_a_notice_that_shares_only_its_boilerplate():
+    notice = "本院在执行中，对被执行人采取限制消费措施。\n被执行人：{}\n{}\n特此公告。"
+    lines = ("住青澜市城东区", "执行标的：三万元")
+    linker = Linker(KnowledgeBase.from_records([ROW]))
+    documents = [Document(notice.format(NAME, line), str(at)) for at, line in enumerate(lines)]
+    _, other = linker.resolve(linker.describe(documents), [Decision("0", "entity", "P1")])
+    assert other.review
+    hit = Document(notice.format(NAME, "男，1972年4月8日出生"), "1")
+    _, other = linker.resolve(linker.describe([documents[0], hit]), [Decision("0", "out", "a")])
+    assert other.label == "P1"

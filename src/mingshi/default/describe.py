@@ -19,6 +19,7 @@ from mingshi.default.views import entry_view, mention_view
 from mingshi.engine import Sighting, sentence_around
 from mingshi.facts.entries import description_of, record_of
 from mingshi.facts.mentions import bearer_record, introduced, mention_record, surroundings
+from mingshi.names.guesses import is_a_persons
 from mingshi.networks.mlp import Floats
 from mingshi.recognize.boundness import CLASS_WORD, boundness, share_straddled
 from mingshi.recognize.decode import Marked
@@ -58,11 +59,15 @@ def describe_sightings(sightings: Iterable[Sighting]) -> Iterator[tuple[list[Spa
 
 
 def _judge(sighting: Sighting, text: Text, wide: Sequence[Span]) -> Judgement:
-    if not sighting.is_name:
-        return judge(text.codes, sighting.spans, wide)
-    uses = np.zeros((len(sighting.spans), len(Use)), dtype=np.float32)
-    uses[:, Use.PERSON] = 1
-    return judge(text.codes, wide, wide)._replace(uses=uses)
+    a_person = np.eye(len(Use), dtype=np.float32)[Use.PERSON]
+    if sighting.is_name:
+        return judge(text.codes, wide, wide)._replace(
+            uses=np.tile(a_person, (len(sighting.spans), 1))
+        )
+    judgement = judge(text.codes, sighting.spans, wide)
+    # The network was never shown 王董事长 as a name.
+    judgement.uses[list(map(is_a_persons, sighting.keys))] = a_person
+    return judgement
 
 
 def _with_texts(sightings: Iterable[Sighting]) -> Iterator[tuple[Sighting, Text]]:

@@ -32,7 +32,7 @@ MALE_KIN = (
 # The word for a person, but not a sport or a trade that serves one sex: 女排主教练 may be a man.
 _CALLED = (
     r"(?:[子性]|(?![排足篮单双团队装鞋儿婿友神校科厕子])[^\W\d的和与及在被将对]{0,6}"
-    "[人员师生手主长家者星警商工理东板犯民客户播记裁官将监事孩童士演纪机医])"
+    "[人员师生手主长家者星警商工理东板犯民客户播记裁官将监事孩童士演纪机医部])"
 )
 WOMAN = (
     rf"(?<![男子妇儿])女{_CALLED}|妇[女人]|姑娘|大[妈姐娘婶]|阿姨|老太太?|少女"

@@ -1,15 +1,15 @@
 """The record of a mention, and of all one bearer's mentions in a document."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from mingshi.facts.antecedents import with_employers
 from mingshi.facts.credits import credit
 from mingshi.facts.dates import read_date
 from mingshi.facts.identity import stray_numbers
-from mingshi.facts.posts import posts_of
+from mingshi.facts.posts import cell_posts, posts_of
 from mingshi.facts.prose import mention_claims
-from mingshi.facts.record import IDENTITY, Record
+from mingshi.facts.record import IDENTITY, Post, Record
 from mingshi.recognize.decode import Marked
 from mingshi.recognize.judge import WIDE_REACH, Passage
 from mingshi.recognize.posts import Window
@@ -27,6 +27,11 @@ _PARTICULARS_FOLLOW = re.compile(
 _POST_FOLLOWS = re.compile(
     rf"{_PARTICULARS_FOLLOW.pattern}|[,(]?(?:[是系为任]|[现曾担]任)|.{{1,3}}[长授任理记]"
 )
+_FIELDS_OF_A_POST = re.compile(
+    r"(?:[,;、\s]+(?:[男女]|(?!姓名)\w{2,6}:[^,;:。\s]*))*?"
+    r"[,;。\s]+(?:工作|任职|所在)?单位: *([^,;。\s]{3,30})(?:[,;\s]+职[务位]: *([^,;。\s]{2,15}))?"
+)
+_FIELDS_REACH = 160
 _OPENING, _NEAR_BEFORE, _NEAR_AFTER = 160, 130, 70
 
 
@@ -71,7 +76,17 @@ def mention_record(
     claims = mention_claims(text.folded, text.written, mention, others, day)
     parts = Window.around(passage, mention).marked() if passage else []
     parts = [part for part in parts if part.end <= start or part.start >= end]
-    return Record(tuple(claims), tuple(posts_of(parts, text.folded, text.written)), day)
+    posts = [*posts_of(parts, text.folded, text.written), *_labelled_posts(text, end, others)]
+    return Record(tuple(claims), tuple(posts), day)
+
+
+def _labelled_posts(text: Text, end: int, others: Sequence[Span]) -> Iterator[Post]:
+    """A notice may give 工作单位 and 职务 as fields, further on than the tagger reads."""
+    found = _FIELDS_OF_A_POST.match(text.folded, end, end + _FIELDS_REACH)
+    if found and not any(end <= first < found.start(1) for first, _ in others):
+        span = found.start(1), found.end()
+        for post in cell_posts(found[1], found[2] or "", ""):
+            yield post._replace(text=text.written[slice(*span)], span=span)
 
 
 def bearer_record(text: Text, records: Sequence[Record]) -> Record:

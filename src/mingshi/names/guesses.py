@@ -46,6 +46,11 @@ def is_sounded(key: str) -> bool:
     return key.startswith(f"{Kind.SOUNDED} ")
 
 
+def is_a_persons(key: str) -> bool:
+    """Whether the finder saw a form that only a person's name takes."""
+    return key.startswith((f"{Kind.MASK} ", f"{Kind.SPLIT} "))
+
+
 def listed_key(key: str) -> str:
     """Return the key of the listed name or alias behind any key of a sighting."""
     return guess.listed if (guess := guess_in(key)) else key

@@ -34,6 +34,8 @@ _BARRED = -30.0
 _DECIDED = 7.0
 # Counts above this say no more, and training has few of them.
 _MANY = 20
+_OWN_WORDS_HOLD_FROM = 0.85
+_SHARED_FACTS = ("employer match", "birth agrees", "identity agrees")
 _REPRINT_FROM = 0.93
 
 
@@ -96,16 +98,25 @@ class Collective:
         """Each entry's probability, if the string is a name.
 
         A document that is about the same bearer as a decided one follows that decision, however
-        little the entry says, unless a fact rules the entry out.
+        little the entry says, unless a fact rules the entry out. A hit that is sure on its own
+        words follows a cleared document only if they have a fact in common.
         """
         pulls = np.zeros((len(self.documents), len(self.entries) + 1))
         for at, ruling in self.ruled.items():
             if ruling != OTHER:
                 odds = np.exp(self.pair[:, at].clip(max=10)) * (self.pair[:, at] > 0)
+                if ruling == OUT and len(odds) > 1:
+                    sure = against_out(self.own_link).sum(1) > _OWN_WORDS_HOLD_FROM
+                    odds = odds * (~sure | self.share_a_fact[:, at])
                 pulls[:, ruling] = np.maximum(pulls[:, ruling], odds)
         if self.ruled and len(self.entries):
             pulls[:, :OUT] *= self.decided >= 0
         return np.asarray((against_out(self.link) + pulls[:, :OUT]) / (1 + pulls.sum(1)[:, None]))
+
+    @cached_property
+    def share_a_fact(self) -> NDArray[np.bool_]:
+        pairs = self.comparison.with_documents
+        return np.asarray(np.max([pairs[name].value for name in _SHARED_FACTS], axis=0) > 0.5)
 
     @cached_property
     def _decided_pairs(self) -> Floats:

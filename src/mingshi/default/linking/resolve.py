@@ -19,7 +19,7 @@ from mingshi.default.linking.evidence import merged
 from mingshi.default.linking.findings import findings
 from mingshi.default.linking.readings import Reading
 from mingshi.default.linking.reasons import reasons
-from mingshi.default.linking.verdict import verdict
+from mingshi.default.linking.verdict import HIT_POSSIBLE_FROM, SURE_FROM, verdict
 from mingshi.facts.record import PERSON
 from mingshi.facts.summary import portrait
 from mingshi.names.bearers import is_registered
@@ -33,6 +33,7 @@ from mingshi.text.fold import name_key
 
 T = TypeVar("T")
 _OWN_HIT_FROM, _SAME_POST_FROM = 0.2, 0.9
+_NEAREST_AMONG = 3
 _PORTRAYED = 200
 _MERGING_ROUNDS = 4
 
@@ -92,15 +93,9 @@ class Resolution:
         collective = self._candidates.collective(clues, self._alone, _within(self._ruled, block))
         doubted = self._doubted(collective)
         rows_in = zip(
-            collective.chances,
-            collective.is_name.tolist(),
-            doubted.tolist(),
-            collective.contradicted,
-            strict=True,
+            collective.chances, collective.is_name.tolist(), doubted.tolist(), strict=True
         )
-        verdicts = [
-            verdict(links, name, self._threshold, *doubts) for links, name, *doubts in rows_in
-        ]
+        verdicts = [verdict(links, name, self._threshold, doubt) for links, name, doubt in rows_in]
         outcomes = [collective.ruled.get(at, each.outcome) for at, each in enumerate(verdicts)]
         groups = self._cluster(
             collective, block, [at for at, to in enumerate(outcomes) if to == OUT]
@@ -138,7 +133,8 @@ class Resolution:
         holds_the_post = same_post(collective.comparison.entry_pairs) > _SAME_POST_FROM
         misread = (allowed & holds_the_post & collective.contradicted).any(1)
         despite = (collective.contradicted & (chances > self._threshold)).any(1)
-        return np.asarray(blank.any(1) | outvoted | despite | (misread & ~own_hit))
+        doubted = blank.any(1) | outvoted | despite | (misread & ~own_hit)
+        return np.asarray(doubted | _follows_by_topic(collective))
 
     def _cluster(
         self, collective: Collective, block: list[int], chosen: list[int]
@@ -185,12 +181,32 @@ class Resolution:
         return decided[0] if decided else group[int((vectors @ vectors.sum(0)).round(3).argmax())]
 
 
+def _follows_by_topic(collective: Collective) -> Floats:
+    """Return the rows that a decided hit has drawn to its entry with no fact in common.
+
+    Notices that share their boilerplate are as alike as reports on one person.
+    """
+    hits = [at for at, ruling in collective.ruled.items() if ruling >= 0]
+    drawn = np.zeros(len(collective.documents), dtype=bool)
+    if hits and len(drawn) > 1:
+        shared = collective.share_a_fact[:, hits].any(1)
+        entries = [collective.ruled[at] for at in hits]
+        unsure = against_out(collective.own_link)[:, entries] < SURE_FROM
+        drawn = (unsure & (collective.chances[:, entries] >= SURE_FROM)).any(1) & ~shared
+    return drawn
+
+
 def _facts(collective: Collective, row: int, outcome: int) -> tuple[Fact, ...]:
     """Compare with the linked entry, or else with the nearest one."""
     if outcome == OTHER or not collective.allowed[row].any():
         return ()
-    entry = outcome if outcome >= 0 else int(collective.link[row].argmax())
-    return findings(collective.comparison.entry_pairs, row, entry)
+    pairs, chances = collective.comparison.entry_pairs, collective.chances[row]
+    if outcome >= 0 or chances.sum() >= HIT_POSSIBLE_FROM:
+        return findings(pairs, row, outcome if outcome >= 0 else int(chances.argmax()))
+    # Where none is likely, the nearest is the one that it took most facts to rule out.
+    likeliest = (-collective.link[row]).argsort(kind="stable")[:_NEAREST_AMONG].tolist()
+    found = (findings(pairs, row, at) for at in likeliest if collective.allowed[row, at])
+    return max(found, key=len)
 
 
 def _within(values: Mapping[int, T], block: list[int]) -> dict[int, T]:

@@ -7,12 +7,12 @@ import numpy as np
 from mingshi.default.linking.collective import OTHER, OUT
 from mingshi.networks.mlp import Floats
 
-DEFAULT_THRESHOLD = 0.24
+DEFAULT_THRESHOLD = 0.265
 # The threshold leans towards a link, but not so far as to make a name of a likely word.
-_OTHER_COUNTS = 4
-_SURE_FROM, _LEAN_IF_CONTRADICTED = 0.7, 0.8
+_OTHER_COUNTS = 3.5
+SURE_FROM = 0.7
 # Missing a true hit costs far more than looking at a false one.
-_HIT_POSSIBLE_FROM = 0.015
+HIT_POSSIBLE_FROM = 0.015
 _CANDIDATES_SHOWN, _LEAST_SHOWN = 5, 0.005
 
 
@@ -25,24 +25,15 @@ class Verdict(NamedTuple):
     ranking: list[tuple[int, float]]
 
 
-def verdict(
-    links: Floats,
-    is_name: float,
-    threshold: float,
-    needs_a_look: bool = False,
-    contradicted: Floats | None = None,
-) -> Verdict:
+def verdict(links: Floats, is_name: float, threshold: float, needs_a_look: bool = False) -> Verdict:
     """`links` are the entries' probabilities if the string is a name.
 
-    `needs_a_look` marks the row whatever its probabilities, unless it is no name. The threshold
-    leans less towards an entry that a fact has `contradicted`.
+    `needs_a_look` marks the row whatever its probabilities, unless it is no name.
     """
     hit = is_name * float(links.sum())
     # Other and Out come last, so that their constants index them.
     chances = np.append(is_name * links.astype(np.float64), [1 - is_name, max(is_name - hit, 0)])
     best = int(links.argmax()) if len(links) else None
-    if best is not None and contradicted is not None and contradicted[best]:
-        threshold = threshold**_LEAN_IF_CONTRADICTED
     # Rival entries make it less sure which one is meant, and no likelier that none is.
     if best is not None and chances[best] > threshold * (
         chances[[best, OUT]].sum() + _OTHER_COUNTS * chances[OTHER]
@@ -50,7 +41,7 @@ def verdict(
         outcome = best
     else:
         outcome = OUT if is_name >= 0.5 else OTHER
-    review = chances[outcome] < _SURE_FROM or (outcome < 0 and hit >= _HIT_POSSIBLE_FROM)
+    review = chances[outcome] < SURE_FROM or (outcome < 0 and hit >= HIT_POSSIBLE_FROM)
     review = review or (needs_a_look and outcome != OTHER)
     order = np.argsort(-chances, kind="stable")[:_CANDIDATES_SHOWN].tolist()
     outcomes = [at if at < len(links) else at - len(chances) for at in order]
