@@ -27,7 +27,7 @@ VERDICTS = Path(__file__).with_name("archive-verdicts.json")
 _FREQUENT, _DRAWN, _LEADING = 300, 200, 40
 _SHARED_NAME = "王建华"
 _SPEAKER = re.compile(
-    r"(?<=[长任记授理席])([王李张刘陈杨黄赵吴周徐孙朱胡郭何][一-鿿]{2})(?=说|表示|介绍)"
+    r"(?<=[长任记授理席])([王李张刘陈杨黄赵吴周徐孙朱胡郭何][一-鿿]{2})(?=[说表介指认告强在等、，])"
 )
 
 

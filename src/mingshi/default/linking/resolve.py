@@ -149,7 +149,7 @@ class Resolution:
         return [[chosen[at] for at in group] for group in groups]
 
     def _merge_across_blocks(self, groups: list[list[int]]) -> list[list[int]]:
-        """Cluster the clusters, each by its most typical document."""
+        """Cluster the clusters, each by its most typical document, until they settle."""
         for turn in range(_MERGING_ROUNDS):
             led = {self._leader(group): group for group in self._join_decided(groups)}
             groups = []
@@ -158,7 +158,7 @@ class Resolution:
                 collective = self._candidates.collective(clues, alone=False)
                 for joined in self._cluster(collective, leaders, list(range(len(leaders)))):
                     groups.append(sorted(chain(*(led[leaders[at]] for at in joined))))
-            if len(led) <= BLOCK:
+            if len(led) <= BLOCK or len(groups) > 0.95 * len(led):
                 break
         return groups
 
