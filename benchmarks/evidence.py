@@ -1,6 +1,6 @@
 """What each kind of evidence is worth: fit the combination without it, and measure again.
 
-python -m benchmarks.evidence DATA
+python -m benchmarks.evidence DATA [KIND...]
 
 It needs the train extra.
 """
@@ -42,7 +42,7 @@ if __name__ == "__main__":
     lessons, probes = prepare(data)
     print("Percent of rows wrong (and the bake-off's F)")
     print("| Without |", " | ".join(names), "|")
-    for without in ("nothing", *(kind.name for kind in KINDS)):
+    for without in sys.argv[2:] or ("nothing", *(kind.name for kind in KINDS)):
         with redirect_stdout(sys.stderr):
             fitted = fit_stages(lessons, probes, STEPS, [without])
         print(f"| {without} |", " | ".join(figures(fitted, profiles)), "|", flush=True)

@@ -183,7 +183,7 @@ def _outcomes(lessons: Iterable[Lesson], model: Model) -> Iterator[tuple[bool, f
         rows = zip(lesson.labels, collective.chances, collective.is_name.tolist(), strict=True)
         for label, links, is_name in rows:
             if label != UNLABELLED:
-                outcome = verdict(links, is_name, DEFAULT_THRESHOLD).outcome
+                outcome = verdict(links, is_name, DEFAULT_THRESHOLD, firms=collective.firms).outcome
                 hit = is_name * links.sum()
                 chances = {OUT: is_name - hit, OTHER: 1 - is_name, NOT_LINKED: 1 - hit}
                 chance = is_name * links[label] if label >= 0 else chances[label]

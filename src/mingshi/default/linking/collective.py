@@ -114,6 +114,10 @@ class Collective:
         return np.asarray((against_out(self.link) + pulls[:, :OUT]) / (1 + pulls.sum(1)[:, None]))
 
     @cached_property
+    def firms(self) -> frozenset[int]:
+        return frozenset(np.flatnonzero(business.are_firms(self.entries)).tolist())
+
+    @cached_property
     def share_a_fact(self) -> NDArray[np.bool_]:
         pairs = self.comparison.with_documents
         return np.asarray(np.max([pairs[name].value for name in _SHARED_FACTS], axis=0) > 0.5)

@@ -95,7 +95,10 @@ class Resolution:
         rows_in = zip(
             collective.chances, collective.is_name.tolist(), doubted.tolist(), strict=True
         )
-        verdicts = [verdict(links, name, self._threshold, doubt) for links, name, doubt in rows_in]
+        verdicts = [
+            verdict(links, name, self._threshold, doubt, collective.firms)
+            for links, name, doubt in rows_in
+        ]
         outcomes = [collective.ruled.get(at, each.outcome) for at, each in enumerate(verdicts)]
         groups = self._cluster(
             collective, block, [at for at, to in enumerate(outcomes) if to == OUT]
