@@ -18,7 +18,7 @@ from benchmarks.sets import BAKEOFF_SETS, SCREENING_SETS, BenchSet
 from mingshi import Linker, MingshiWarning
 from mingshi.default.features.registry import KINDS
 from mingshi.default.model import Model
-from mingshi.linker import Groups
+from mingshi.parallel.steps import Groups
 from mingshi.scoring import labels_of, score
 from training.combination.__main__ import STEPS, fit_stages, prepare
 

@@ -8,8 +8,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from benchmarks import figures, peer
-from mingshi.batching import batched
-from mingshi.linker import load_engine
+from mingshi.pipeline.engines import load_engine
+from mingshi.support.batching import batched
 from training.corpus import records
 
 Spans = Sequence[Sequence[Sequence[int | str]]]

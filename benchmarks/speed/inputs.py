@@ -10,8 +10,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mingshi.batching import batched
 from mingshi.recognize.finder import Finder
+from mingshi.support.batching import batched
 from mingshi.text.fold import name_key
 from training import corpus, people
 from training.firms.pairs import pairs

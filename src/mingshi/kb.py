@@ -6,13 +6,13 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from mingshi.batching import batched
-from mingshi.collector import collecting_seldom
 from mingshi.errors import MingshiError, MingshiWarning
 from mingshi.facts.cells import unreadable_columns
 from mingshi.facts.columns import says_nothing
 from mingshi.names.spellings import spellings
 from mingshi.records import Entry
+from mingshi.support.batching import batched
+from mingshi.support.collector import collecting_seldom
 from mingshi.text.fold import name_key, name_keys
 
 _AT_ONCE = 4096

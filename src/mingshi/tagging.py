@@ -6,10 +6,10 @@ from typing import Any
 
 from mingshi.engine import Engine
 from mingshi.formats import Reading
-from mingshi.inputs import Documents, each_document
-from mingshi.linker import load_engine
 from mingshi.parallel.pieces import stream
 from mingshi.parallel.workers import Workers
+from mingshi.pipeline.engines import load_engine
+from mingshi.pipeline.inputs import Documents, each_document
 from mingshi.records import Document, Entity
 
 

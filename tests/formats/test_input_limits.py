@@ -6,8 +6,8 @@ import zipfile
 import pytest
 import xlsxwriter
 
-from mingshi import MingshiError, limits
-from mingshi.formats import Tally, entries_from_records, read_documents
+from mingshi import MingshiError
+from mingshi.formats import Tally, entries_from_records, limits, read_documents
 
 # Reads a file with 2 GB of address space and 20 s of processor time at most.
 CAPPED = """

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pycrfsuite
 
-from mingshi.batching import batched
+from mingshi.support.batching import batched
 from mingshi.template.crf import LABELS, Crf, clauses
 from mingshi.template.features import features
 from mingshi.template.ner import CRF_FILE, analyse

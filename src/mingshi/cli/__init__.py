@@ -18,9 +18,9 @@ from mingshi.cli.serve import serve
 from mingshi.cli.tag import tag
 from mingshi.cli.text import text
 from mingshi.cli.train import train
-from mingshi.collector import collecting_seldom
 from mingshi.errors import MingshiError, MingshiWarning
 from mingshi.parallel.blas import start_no_threads
+from mingshi.support.collector import collecting_seldom
 
 # What onnxruntime and the loader of native libraries say in place of a MemoryError.
 _NO_MEMORY = re.compile("bad.alloc|Failed to allocate memory|failed to map segment")

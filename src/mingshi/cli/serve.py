@@ -8,7 +8,7 @@ import typer
 from mingshi.cli.messages import say
 from mingshi.cli.options import Encoding, KbColumns, read_kb
 from mingshi.errors import MingshiError
-from mingshi.extras import require
+from mingshi.support.extras import require
 
 # How long a decision waits for a run of `mingshi link` on the same store.
 _PATIENCE_SECONDS = 30

@@ -22,11 +22,11 @@ from mingshi.default.model import FILENAME, Corrections, Model, corrections_text
 from mingshi.engine import Profile
 from mingshi.errors import MingshiError
 from mingshi.formats.target import replacing
-from mingshi.inputs import as_documents
 from mingshi.kb import KnowledgeBase
 from mingshi.linker import Linker
 from mingshi.networks.choices import Choices
 from mingshi.networks.mlp import CONSTANT, SHIPPED
+from mingshi.pipeline.inputs import as_documents
 from mingshi.records import Document
 from mingshi.scoring import Label, Labels, align
 

@@ -8,7 +8,6 @@ from itertools import groupby, islice, repeat
 
 import numpy as np
 
-from mingshi.batching import batched, bundled
 from mingshi.default.bearers import Mention, rival_readings
 from mingshi.default.clues import KNOWN_NAME, Clues, Rival
 from mingshi.default.features.draft import MENTIONS_MASKED, MENTIONS_READ, Draft
@@ -26,6 +25,7 @@ from mingshi.recognize.decode import Marked
 from mingshi.recognize.judge import Judgement, Passage, judge, name_probability
 from mingshi.recognize.scheme import Use
 from mingshi.records import Entry, Span
+from mingshi.support.batching import batched, bundled
 from mingshi.text.excerpt import Excerpt
 from mingshi.text.fold import fold
 from mingshi.text.readable import Text

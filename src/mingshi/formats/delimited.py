@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import IO, Any
 
-from mingshi import limits
 from mingshi.errors import MingshiError
-from mingshi.formats import grid
+from mingshi.formats import grid, limits
 from mingshi.formats.encodings import undecodable
 from mingshi.formats.headers import Schema
 from mingshi.formats.rows import Row, as_text

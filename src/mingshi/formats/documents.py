@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from mingshi import limits
 from mingshi.errors import MingshiError, MingshiWarning
-from mingshi.formats import jsonl, registry
+from mingshi.formats import jsonl, limits, registry
 from mingshi.formats.files import StrPath
 from mingshi.formats.headers import Schema
 from mingshi.formats.parts import Part, list_parts

@@ -8,9 +8,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from mingshi import limits
 from mingshi.errors import MingshiError, MingshiWarning
-from mingshi.formats import opensanctions, registry, wikidata
+from mingshi.formats import limits, opensanctions, registry, wikidata
 from mingshi.formats.documents import Tally
 from mingshi.formats.encodings import UNICODE, check_encoding
 from mingshi.formats.entry_rows import merged, row_entries

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import IO, Any
 
-from mingshi import limits
 from mingshi.errors import MingshiError
-from mingshi.formats import delimited, grid, webpage
+from mingshi.formats import delimited, grid, limits, webpage
 from mingshi.formats.headers import Schema
 from mingshi.formats.rows import Flaw, Loss, Row, as_text
 from mingshi.formats.source import COMPOUND, ZIP, Source, open_zip

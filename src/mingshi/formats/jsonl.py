@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import IO, Any
 
-from mingshi import limits
 from mingshi.errors import MingshiError
+from mingshi.formats import limits
 from mingshi.formats.encodings import EXTENDED, undecodable
 from mingshi.formats.headers import Schema
 from mingshi.formats.rows import Flaw, Row, plain

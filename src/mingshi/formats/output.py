@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import IO, Any
 
 from mingshi.errors import MingshiError
-from mingshi.extras import require
 from mingshi.formats import bakeoff, delimited, excel, jsonl, parquet, sheets
 from mingshi.formats.documents import Tally
 from mingshi.formats.files import STDIN, StrPath
 from mingshi.formats.target import check_writable, destination, replacing
 from mingshi.records import Candidate, Document, Entity, Entry, Evidence, Fact, Link
+from mingshi.support.extras import require
 
 TEXT_FORMATS = ("jsonl", "json")
 ENTRY_FORMATS = (*TEXT_FORMATS, "csv", "tsv", "xlsx", "table")

@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import IO, Any
 
-from mingshi import limits
 from mingshi.errors import MingshiError
-from mingshi.extras import require
+from mingshi.formats import limits
 from mingshi.formats.headers import Schema
 from mingshi.formats.rows import Row, as_text
 from mingshi.formats.source import Source
+from mingshi.support.extras import require
 
 _READ_ROWS = 256
 _WRITE_ROWS = 10_000

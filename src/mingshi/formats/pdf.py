@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
-from mingshi import limits
 from mingshi.errors import MingshiError
-from mingshi.extras import require
+from mingshi.formats import limits
 from mingshi.formats.headers import Schema
 from mingshi.formats.rows import Flaw, Row
 from mingshi.formats.source import Source
+from mingshi.support.extras import require
 
 # Many PDFs spell 高 and 方 with the look-alike Kangxi radicals.
 _RADICAL = re.compile("[\u2f00-\u2fd5]")

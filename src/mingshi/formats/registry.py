@@ -2,9 +2,19 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from mingshi import limits
 from mingshi.errors import MingshiError
-from mingshi.formats import bakeoff, delimited, excel, jsonl, parquet, pdf, text, webpage, word
+from mingshi.formats import (
+    bakeoff,
+    delimited,
+    excel,
+    jsonl,
+    limits,
+    parquet,
+    pdf,
+    text,
+    webpage,
+    word,
+)
 from mingshi.formats.headers import Schema
 from mingshi.formats.rows import Flaw, Loss, Row
 from mingshi.formats.source import Source, plain_errors

@@ -8,7 +8,7 @@ from decimal import Decimal
 from enum import Enum, auto
 from typing import Any
 
-from mingshi import limits
+from mingshi.formats import limits
 
 
 class Loss(Enum):

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import IO, Any
 from xml.etree import ElementTree
 
-from mingshi import limits
 from mingshi.errors import MingshiError
+from mingshi.formats import limits
 from mingshi.formats.encodings import EXTENDED, decode, detect, undecodable
 
 BOM = "\ufeff"

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from mingshi import limits
 from mingshi.errors import MingshiError
-from mingshi.extras import require
+from mingshi.formats import limits
 from mingshi.formats.encodings import decode
 from mingshi.formats.headers import Schema
 from mingshi.formats.rows import Row
 from mingshi.formats.source import BOM, Source
+from mingshi.support.extras import require
 from mingshi.text.fold import CHINESE
 
 _UNSEEN = ("script", "noscript", "style", "template", "select", "svg", "rt", "rp")

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
-from mingshi import limits
 from mingshi.errors import MingshiError
-from mingshi.formats import webpage
+from mingshi.formats import limits, webpage
 from mingshi.formats.encodings import decode
 from mingshi.formats.headers import Schema
 from mingshi.formats.rows import Flaw, Loss, Row

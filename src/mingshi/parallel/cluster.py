@@ -10,18 +10,15 @@ from contextlib import contextmanager, suppress
 from itertools import chain
 from operator import itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
-import mingshi
 from mingshi.engine import Profile
 from mingshi.errors import MingshiError
-from mingshi.extras import require
 from mingshi.formats.documents import Reading, Receipt
 from mingshi.parallel.pieces import Piece, batches, work_through
+from mingshi.parallel.steps import Groups, Steps
 from mingshi.records import Document, Entry, Link
-
-if TYPE_CHECKING:
-    from mingshi.linker import Groups, Linker
+from mingshi.support.extras import require
 
 _CONNECT_SECONDS = 5
 _NO_WORKER_SECONDS = 60
@@ -35,12 +32,12 @@ R = TypeVar("R")
 _Share = tuple[str, int, list[Profile[Any]]]
 
 
-def link_on_cluster(linker: "Linker", documents: Iterable[Document], address: str) -> list[Link]:
+def link_on_cluster(steps: Steps, documents: Iterable[Document], address: str) -> list[Link]:
     """Return the rows, in no order."""
     pieces = documents.parts if isinstance(documents, Reading) else batches(documents)
     with _connect(address) as client:
         # As a task, and not scattered, it is made again if the workers that hold it are lost.
-        shared = client.submit(pickle.loads, pickle.dumps(linker.without_entries()), pure=False)
+        shared = client.submit(pickle.loads, pickle.dumps(steps.without_entries()), pure=False)
         described = [
             client.submit(_describe, shared, pickle.dumps(piece), pure=False) for piece in pieces
         ]
@@ -53,7 +50,7 @@ def link_on_cluster(linker: "Linker", documents: Iterable[Document], address: st
             documents.close()
         if not names:
             return []
-        met = pickle.dumps({name: linker.kb.candidates(name) for name in names})
+        met = pickle.dumps({name: steps.kb.candidates(name) for name in names})
         entries = client.submit(pickle.loads, met, pure=False)
         resolving = [
             require("dask", "dask").delayed(_resolve)(some_names, shared, entries)
@@ -100,26 +97,26 @@ def _shuffled(described: Sequence[Any]) -> Any:
     return bag.groupby(itemgetter(0), shuffle="tasks").to_delayed()
 
 
-def _describe(linker: "Linker", piece: bytes) -> tuple[Receipt | None, "Groups"]:
+def _describe(steps: Steps, piece: bytes) -> tuple[Receipt | None, Groups]:
     """The piece comes pickled, or Dask would search each of its documents for futures."""
     unpacked: Piece = pickle.loads(piece)
-    receipt, profiles = work_through(linker.describe, unpacked)
-    return receipt, linker.group(profiles)
+    receipt, profiles = work_through(steps.describe, unpacked)
+    return receipt, steps.group(profiles)
 
 
-def _summary(described: tuple[Receipt | None, "Groups"]) -> tuple[Receipt | None, list[str]]:
+def _summary(described: tuple[Receipt | None, Groups]) -> tuple[Receipt | None, list[str]]:
     receipt, groups = described
     return receipt, list(groups)
 
 
-def _shares(described: tuple[Receipt | None, "Groups"], number: int) -> list[_Share]:
+def _shares(described: tuple[Receipt | None, Groups], number: int) -> list[_Share]:
     return [(key, number, profiles) for key, profiles in described[1].items()]
 
 
 def _resolve(
-    names: Iterable[tuple[str, list[_Share]]], linker: "Linker", entries: Mapping[str, list[Entry]]
+    names: Iterable[tuple[str, list[_Share]]], steps: Steps, entries: Mapping[str, list[Entry]]
 ) -> list[Link]:
-    return linker.resolve_all(
+    return steps.resolve_all(
         ([each for *_, share in sorted(shares, key=itemgetter(1)) for each in share], entries[key])
         for key, shares in names
     )
@@ -166,7 +163,7 @@ def _check_editions(client: Any, address: str) -> None:
 
 
 def _edition() -> str:
-    package = Path(mingshi.__file__).parent
+    package = Path(__file__).parents[1]
     digest = hashlib.sha256()
     for path in sorted([*package.rglob("*.py"), *package.glob("weights/*.*")], key=Path.as_posix):
         digest.update(path.read_bytes().replace(b"\r", b""))  # A Windows clone has CRLF.

@@ -5,11 +5,11 @@ from functools import partial
 from itertools import groupby
 from typing import TypeVar
 
-from mingshi.batching import bundled
 from mingshi.formats.documents import Reading, Receipt
 from mingshi.formats.parts import Part, is_long_table
 from mingshi.parallel.workers import Pool
 from mingshi.records import Document
+from mingshi.support.batching import bundled
 
 R = TypeVar("R")
 

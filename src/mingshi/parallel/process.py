@@ -12,9 +12,9 @@ from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from typing import Any
 
-from mingshi.collector import collecting_seldom
 from mingshi.errors import MingshiError
 from mingshi.parallel.blas import start_no_threads
+from mingshi.support.collector import collecting_seldom
 
 _SPAWN = multiprocessing.get_context("spawn")
 _EXIT_SECONDS = 1

@@ -13,7 +13,6 @@ from functools import partial
 from itertools import chain
 from typing import Any, Protocol
 
-from mingshi.batching import batched, bundled
 from mingshi.default.engine import DefaultEngine
 from mingshi.engine import Engine, Profile, Sighting
 from mingshi.facts.record import Record
@@ -28,6 +27,7 @@ from mingshi.people.identity import identified
 from mingshi.people.shortcuts import delegated, is_one_person
 from mingshi.people.survey import Survey, survey
 from mingshi.records import OTHER, OUT, SUREST_GUESS, Candidate, Document, Entry, Link
+from mingshi.support.batching import batched, bundled
 from mingshi.text.fold import name_key
 
 # Is told the name of a stage, and how much of it is done out of how much.

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from mingshi.inputs import Documents
 from mingshi.kb import KnowledgeBase
 from mingshi.linker import Linker
 from mingshi.parallel.workers import Workers
 from mingshi.people.archive import Progress
 from mingshi.people.person import Person
 from mingshi.people.whos_who import whos_who
+from mingshi.pipeline.inputs import Documents
 
 
 def find_people(

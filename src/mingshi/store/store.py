@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 
 from mingshi.engine import Engine
 from mingshi.errors import MingshiWarning
-from mingshi.inputs import as_documents
 from mingshi.kb import KnowledgeBase
 from mingshi.linker import Linker
 from mingshi.parallel.workers import Workers
 from mingshi.people.person import Person
 from mingshi.people.whos_who import whos_who
+from mingshi.pipeline.inputs import as_documents
 from mingshi.records import Document, Kind, Link
 from mingshi.store import actions, outbox, record, results
 from mingshi.store.actions import Actions, Author

@@ -4,7 +4,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
 from mingshi.formats.rows import plain
-from mingshi.inputs import as_documents
+from mingshi.pipeline.inputs import as_documents
 from mingshi.records import Document, Kind, Level
 from mingshi.web.service import Json, Served
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mingshi.batching import bundled
 from mingshi.default.clues import Clues
 from mingshi.default.features.name import written_differently
 from mingshi.default.linking.candidates import Candidates
 from mingshi.engine import Profile
 from mingshi.networks.mlp import against_out
+from mingshi.support.batching import bundled
 
 _RIVALS_AT_ONCE = 40
 _SURE = 0.6

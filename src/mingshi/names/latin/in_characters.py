@@ -8,7 +8,6 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from mingshi.batching import batched
 from mingshi.names.finding.hits import Hit
 from mingshi.names.guesses import Kind
 from mingshi.names.latin.readings import bearers, orders, readings
@@ -17,6 +16,7 @@ from mingshi.names.latin.sounds import spellings_of, surnames_spelled
 from mingshi.recognize import network
 from mingshi.recognize.scheme import Use
 from mingshi.records import Entry, Span
+from mingshi.support.batching import batched
 from mingshi.text.excerpt import Excerpt
 from mingshi.text.fold import CHINESE, Codes, name_key, to_codes
 

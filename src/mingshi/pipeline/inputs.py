@@ -3,9 +3,18 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from mingshi.errors import MingshiError
+from mingshi.formats.documents import Reading
 from mingshi.records import Document
 
 Documents = Iterable[str | Document] | str | Document
+
+
+def distinct_documents(documents: Documents) -> Iterable[Document]:
+    """As `as_documents`, but files stay unread, so that workers can read them."""
+    if not isinstance(documents, Reading):
+        return as_documents(documents)
+    documents.refuse_shared_ids()
+    return documents
 
 
 def as_documents(items: Documents) -> Iterator[Document]:

@@ -1,0 +1,1 @@
+"""What `Linker` does around an engine: taking documents, choosing the engine, finishing rows."""
