@@ -106,7 +106,7 @@ def test_bad_input_is_reported_as_it_is_locally(kb, cluster, tmp_path):
 
 
 def test_another_version_on_a_worker_is_refused(kb, cluster, monkeypatch):
-    monkeypatch.setattr("mingshi.__file__", __file__)
+    monkeypatch.setattr(cluster_module, "__file__", __file__)
     with pytest.raises(MingshiError, match="has another version of mingshi"):
         Linker(kb).link("陈立舟", scheduler=cluster.address)
 
