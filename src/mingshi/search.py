@@ -27,16 +27,13 @@ class Search:
         self._groups = _groups(kb, names) if names else None
         self._unlisted = Finder(self._unlisted_spellings(kb, names))
 
-    def sightings(
-        self, kb: KnowledgeBase, document: Document, names: Sequence[str] | None = None
-    ) -> list[Sighting]:
-        """A document's `about`, or else `names`, take the place of the usual names."""
+    def sightings(self, kb: KnowledgeBase, document: Document) -> list[Sighting]:
+        """A document's `about` takes the place of the usual names."""
         found: dict[str, list[Hit]] = {}
+        groups, unlisted = self._groups, self._unlisted
         if document.about is not None:
             names = [document.about]
             found[kb.group_name(document.about)] = []
-        groups, unlisted = self._groups, self._unlisted
-        if names is not None:
             groups = _groups(kb, names)
             unlisted = _shared_finder(tuple(self._unlisted_spellings(kb, names).items()))
         for hit in self._hits(document.body, unlisted):

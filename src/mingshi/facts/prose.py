@@ -31,7 +31,7 @@ from mingshi.facts.record import (
 )
 from mingshi.records import Span
 from mingshi.text.fold import fold
-from mingshi.text.lexicon import lexicon
+from mingshi.text.lexicon import surname_rarity
 from mingshi.text.places import narrowest_place
 from mingshi.text.wraps import WRAP
 
@@ -259,7 +259,7 @@ def _after(folded: str, end: int, others: Sequence[Span], date: Days | None) -> 
 
 def _is_a_name(clause: str) -> bool:
     """The tagger reads only near the mention, and a list of people runs on beyond that."""
-    rarity = lexicon()["surnames"].get(clause[:1], _COMMON_SURNAME_BELOW)
+    rarity = surname_rarity(clause[:1])
     ordinary = re.search("[族人业民员师生士士历化学中科专盲婚众]$", clause)
     return 2 <= len(clause) <= 3 and rarity < _COMMON_SURNAME_BELOW and not ordinary
 

@@ -16,7 +16,7 @@ from mingshi.facts.careers import Career, employer_words, names_employer, title_
 from mingshi.facts.record import Post
 from mingshi.facts.units import parse
 from mingshi.networks.mlp import Floats
-from mingshi.text.lexicon import lexicon
+from mingshi.text.lexicon import surname_rarity
 
 T = TypeVar("T", bound=Hashable)
 MEASURES = ("share", "rarest word", "place", "other places", "title", "held by another")
@@ -128,7 +128,6 @@ def _titles_taken(entries: Iterable[Sequence[Post]], texts: Sequence[str]) -> Fl
 
 def _held_by_another(title: str, text: str) -> float:
     """Return 1 where the text has the title before a surname, and less where it merely has it."""
-    surnames = lexicon()["surnames"]
     after = (piece.lstrip("是为:")[:1] for piece in text.split(title)[1:])
-    named = (surnames.get(char, _COMMON_SURNAME_BELOW) < _COMMON_SURNAME_BELOW for char in after)
+    named = (surname_rarity(char) < _COMMON_SURNAME_BELOW for char in after)
     return max((1 if each else 0.6 for each in named), default=0)

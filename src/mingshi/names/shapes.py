@@ -3,7 +3,7 @@
 import re
 
 from mingshi.text.fold import CHINESE, fold
-from mingshi.text.lexicon import lexicon
+from mingshi.text.lexicon import lexicon, surname_rarity
 
 HAN = CHINESE.pattern[1:-1]
 COMPOUND_SURNAMES = (
@@ -36,7 +36,7 @@ def looks_like_person(text: str) -> bool:
 def has_common_surname(text: str) -> bool:
     if not looks_like_person(text) or text[0] in "小大阿":  # The table counts 小王 and 阿明 too.
         return False
-    return bool(lexicon()["surnames"].get(fold(text[0]), _COMMON_SURNAME) < _COMMON_SURNAME)
+    return surname_rarity(fold(text[0])) < _COMMON_SURNAME
 
 
 def is_organisation(text: str) -> bool:

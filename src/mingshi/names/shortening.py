@@ -86,7 +86,6 @@ class _Pieces:
         self.sizes = np.array(list(map(len, pieces)))
         self.first = self.slots[:, 0]
         self.last = self.slots.max(1)
-        self.in_body = (self.last >= _BODY) & (self.last < _FIXED)
         adjoin = self.last - self.first == self.sizes - 1
         self.shapes = (self.sizes + 4 * adjoin + 8 * (self.first < _BODY)).astype(np.uint32)
         self.numbers = np.arange(len(pieces), dtype=np.uint32)

@@ -17,7 +17,7 @@ from mingshi.people.tagged import Tagged
 from mingshi.recognize.finder import Finder
 from mingshi.records import Span
 from mingshi.text.fold import fold
-from mingshi.text.lexicon import lexicon
+from mingshi.text.lexicon import lexicon, surname_rarity
 
 _LIKELY, _PROBABLE, _CONFIDENT, _CERTAIN = 0.5, 0.7, 0.9, 0.98
 # In the news the tagger hesitates over one name in fifteen, and in old prose over one in three.
@@ -246,7 +246,7 @@ def _is_a_slip(key: str, tally: _Tally) -> bool:
 
 def _has_usual_surname(key: str) -> bool:
     family = surname(key)
-    return len(family) > 1 or lexicon()["surnames"].get(family, math.inf) <= _USUAL_SURNAME
+    return len(family) > 1 or surname_rarity(family) <= _USUAL_SURNAME
 
 
 @lru_cache(maxsize=1 << 16)

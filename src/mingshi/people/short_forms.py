@@ -10,7 +10,7 @@ from mingshi.people.aliases import given_name, surname
 from mingshi.people.tagged import Tagged, merged
 from mingshi.records import Span
 from mingshi.text.fold import JOINERS, fold, name_key
-from mingshi.text.lexicon import lexicon
+from mingshi.text.lexicon import lexicon, surname_rarity
 
 _PART = re.compile(f"[^{re.escape(JOINERS)} ]+")
 _ANYONES = "先生|女士|小姐|老师|同志|师傅|阿姨|大[爷叔妈姐哥]|[总董老氏导队]"
@@ -47,7 +47,7 @@ def parts(name: str) -> Sequence[str]:
 
 def could_stand_alone(key: str) -> bool:
     """高明 may be the given name of 李高明, or a full name."""
-    return len(key) == 2 and lexicon()["surnames"].get(key[0], _COMMON_SURNAME) < _COMMON_SURNAME
+    return len(key) == 2 and surname_rarity(key[0]) < _COMMON_SURNAME
 
 
 def with_short_forms(

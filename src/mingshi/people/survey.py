@@ -1,6 +1,5 @@
 """Tag a document once, and read from that one pass what it says of each person."""
 
-import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -22,7 +21,7 @@ from mingshi.recognize.judge import Passage
 from mingshi.recognize.tagger import entities_in, passages
 from mingshi.records import Document, Span
 from mingshi.text.fold import BLANKS, fold, name_key
-from mingshi.text.lexicon import lexicon
+from mingshi.text.lexicon import lexicon, surname_rarity
 from mingshi.text.readable import Text
 from mingshi.text.terms import commonness_of
 
@@ -146,7 +145,7 @@ def _masked(text: Text, bounds: Span) -> Iterator[_Mention]:
     for mask in _MASK.finditer(folded, *bounds):
         start = mask.start() - 1
         found = MASKED.match(folded, start)
-        if not found or lexicon()["surnames"].get(folded[start], math.inf) > _USUAL_SURNAME:
+        if not found or surname_rarity(folded[start]) > _USUAL_SURNAME:
             continue
         pair = folded[max(start - 1, 0) : start + 1]
         in_a_word = start and rjieba.has_word(pair) and commonness_of(pair) >= _EVERYDAY

@@ -9,9 +9,9 @@ import rjieba
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 from numpy.typing import NDArray
 
-from mingshi.names.variants import GIVEN_FORMS, SURNAME_FORMS, is_variant
 from mingshi.records import Span
 from mingshi.text.fold import BLANKS, JOINERS, fold, fold_codes, from_codes, name_key, to_codes
+from mingshi.text.variants import GIVEN_FORMS, SURNAME_FORMS, is_variant
 
 # Enough for a padded name, or for a wrapped line with its indent.
 _MAX_GAP = 4

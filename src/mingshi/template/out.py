@@ -7,6 +7,8 @@ from mingshi.template.model import ENTITY, KEY, REST, Model
 from mingshi.template.similarity import Measure
 from mingshi.template.variants import Matcher
 
+_SUMMARY_WORDS = 5
+
 
 @dataclass
 class Cluster:
@@ -50,7 +52,7 @@ class Clusters:
         cluster.size = self.measure.size(cluster.model)
 
 
-def summary(documents: Sequence[Model], length: int = 5) -> str:
+def summary(documents: Sequence[Model]) -> str:
     """Describe a cluster by the longer words that stand nearest its name in most documents."""
     nearness: dict[str, float] = {}
     for document in documents:
@@ -59,6 +61,6 @@ def summary(documents: Sequence[Model], length: int = 5) -> str:
                 nearness[word] = nearness.get(word, 0.0) + len(word) / (10 + term.distance)
     chosen: list[str] = []
     for word in sorted(nearness, key=lambda word: -nearness[word]):
-        if len(chosen) < length and not any(word in longer for longer in chosen):
+        if len(chosen) < _SUMMARY_WORDS and not any(word in longer for longer in chosen):
             chosen.append(word)
     return "、".join(chosen)

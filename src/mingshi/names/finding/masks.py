@@ -18,11 +18,11 @@ from mingshi.names.finding.titles import TITLES
 from mingshi.names.guesses import Kind
 from mingshi.names.latin.roll import LatinRoll
 from mingshi.names.shapes import SURNAME
-from mingshi.names.variants import surname_variants
 from mingshi.records import Span
 from mingshi.text.fold import CHINESE, to_codes
 from mingshi.text.lexicon import lexicon
 from mingshi.text.terms import commonness_of
+from mingshi.text.variants import surname_variants
 
 _MASKS = "某*×○〇ox□△"
 # A judgment numbers its namesakes, as 王某1.
