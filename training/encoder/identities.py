@@ -14,11 +14,11 @@ from mingshi.default.views import MASK, entry_view, mention_view
 from mingshi.recognize.tagger import tag
 from mingshi.records import Span
 from mingshi.text.fold import fold, from_codes, to_codes
+from mingshi.text.sentences import SENTENCE
 from training import corpus, people
 
 _MOST_MENTIONS = 16
 _POST = re.compile(r"[\w]{2,22}(?:长|记|员|授|师|席|任|理|家|手|士|事|官|练|帅|使|裁|监|锋|卫)$")
-_SENTENCE = re.compile(r"[^。;!?\n]+")
 
 
 @dataclass
@@ -63,7 +63,7 @@ def _sightings(article: dict[str, Any], known: frozenset[str]) -> list[tuple[str
         post = _POST.search(folded[max(0, start - 24) : start])
         text = folded.replace(written, name)
         if rng.random() < 0.15:
-            text = rng.choice([line for line in _SENTENCE.findall(text) if name in line] or [text])
+            text = rng.choice([line for line in SENTENCE.findall(text) if name in line] or [text])
         found.append((name, as_mention(name, text), post[0] if post else ""))
     return found
 
@@ -71,7 +71,7 @@ def _sightings(article: dict[str, Any], known: frozenset[str]) -> list[tuple[str
 def _crops(name: str, text: str, rng: random.Random) -> Iterator[str]:
     """Yield an entry whole, and cut down as users' entries often are."""
     yield as_entry(name, text)
-    sentences = _SENTENCE.findall(fold(text))
+    sentences = SENTENCE.findall(fold(text))
     if len(sentences) > 1:
         yield as_entry(name, "。".join(rng.sample(sentences, (len(sentences) + 1) // 2)))
     if post := re.search("[现曾]任([^,。;、]{4,30})", fold(text)):
@@ -147,7 +147,7 @@ def _identity(name: str, sightings: list[tuple[str, str, str]], rng: random.Rand
 
 def _from_own_text(identity: Identity, rng: random.Random) -> Identity:
     """Let one sentence of a biography stand for an article, and the others for the entry."""
-    sentences = _SENTENCE.findall(identity.entries[0][2:]) if identity.entries else []
+    sentences = SENTENCE.findall(identity.entries[0][2:]) if identity.entries else []
     if len(sentences) < 2:
         return identity
     taken = sentences.pop(rng.randrange(1, len(sentences)))

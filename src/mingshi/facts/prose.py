@@ -16,9 +16,9 @@ from mingshi.facts.clauses import (
     born_in_cohort,
     clause_claims,
 )
+from mingshi.facts.eras import dynasty_of, time_told_of, when_alive, years_of_life
 from mingshi.facts.identity import identity_claims
 from mingshi.facts.record import (
-    ALIVE,
     BIRTH,
     DEATH,
     FEMALE,
@@ -30,17 +30,15 @@ from mingshi.facts.record import (
     Days,
 )
 from mingshi.records import Span
-from mingshi.text.fold import fold
 from mingshi.text.lexicon import surname_rarity
 from mingshi.text.places import narrowest_place
+from mingshi.text.sentences import SENTENCE, SENTENCE_END
 from mingshi.text.wraps import WRAP
 
 _BEFORE, _AFTER, _REFERRED_BACK_WITHIN = 24, 240, 90
 _COMMON_SURNAME_BELOW, _MOST_IDLE_CLAUSES = 8.5, 3
 # A bracket ends a clause, but not the one around a Hong Kong number's last digit.
 _CLAUSE = re.compile(r"(?:\([\da*x]\)|[^,、()。;!?\n|])+")
-_SENTENCE = re.compile(r"[^。;!?\n]+")
-_STOP = re.compile(r"[。;!?\n]")
 _SOMEONE_ELSE = re.compile(
     "女士|先生|小姐|"
     rf"{FEMALE_KIN}|{MALE_KIN}|配偶|爱人|父母|子女|孩子|师从|师[父傅承]|徒弟|[同好]友|同[伙案事学]|某(?![公单企年月市县区镇村小银医学])"
@@ -80,42 +78,6 @@ _REFERS_BACK = re.compile(
     rf"|(?:[他她]是?|这[位名个]|[,。]老人)(?:今年|现年)?(?:{AGE}(?!的(?:{FEMALE_KIN}|{MALE_KIN}))"
     rf"|(?:生于)?({dates.IN_PROSE})(?:出?生|(?<=年)[,。]))"
 )
-_ACTS = re.compile(r"[^,。\n]{0,14}?(?:表示|告诉|采访|出席|主持|致辞|亮相|发布会)")
-_DID_IN = re.compile(
-    r"(?:烈士|,[^。\d]{0,24}|[,于]|诉称,其)?((?:19|20)\d\d)年[\d月日]*+(?!代|出?生)"
-)
-_SENTENCE_REACH = 60
-_THIS_YEAR = re.compile("[今现]年")
-_EVENT_YEAR = re.compile(r"(?<!\d)((?:19|20)\d\d)年[\d月日]*+(?!出?生)")
-_LATELY = re.compile("[昨今][天日晚晨早]|[近日]日|日前")
-_THAT_YEAR = re.compile(r"(?<!\d)(1[0-8]\d\d|19[0-7]\d|(?<=[元(])\d{3})年(?!代?[出建成创])")
-_REIGNS = {
-    "贞观|永徽|开元|天宝|贞元|元和|庆历|熙宁|元丰|宣和|绍兴|淳熙|至元|至正": (618, 1368),
-    "洪武|永乐|宣德|正统|成化|弘治|正德|嘉靖|隆庆|万历|天启|崇祯": (1368, 1644),
-    "顺治|康熙|雍正|乾隆|嘉庆|道光|咸丰|同治|光绪|宣统": (1644, 1911),
-}
-_REIGN = re.compile(
-    "|".join(f"({fold(names)})(?:年间|[元一二三四五六七八九十]+年)" for names in _REIGNS)
-)
-_ERA = re.compile(r"(?:[汉晋隋唐宋元明清][代朝]|[南北]宋|[东西][汉晋])(?:(?!研究|史)\w){0,5}$")
-_REIGNED = re.compile("即位|登基|称帝|年间")
-_DYNASTIES = {
-    "先秦|春秋时|战国时|秦朝|[东西]汉|汉[代朝]|三国时": (-700, 280),
-    "[东西]晋|南北朝|[南北]朝|隋[代朝]|唐[代朝]|五代(?:十国|时期)": (265, 979),
-    "[南北]宋|宋[代朝]|元[代朝末]": (960, 1368),
-    "明[代朝末]": (1368, 1680),
-    "清[代朝末]|晚清": (1644, 1940),
-}
-_DYNASTY = re.compile(
-    r"(?:^|[,。、) ])(?:[是为]|中国)*(?:" + "|".join(f"({names})" for names in _DYNASTIES) + ")"
-)
-_OF_TODAY = re.compile(
-    r"研究|学者|专家|教授|饰演|主演|当代|现代|收藏|传承|传人|公司|(?:19[5-9]|20\d)\d"
-)
-_LIFE = re.compile(
-    rf"[^\W\d]{{0,5}}? ?\([^()\d]{{0,30}}?({dates.IN_PROSE}|\d{{3,4}}年?) ?[-—~至]+ ?"
-    rf"({dates.IN_PROSE}|\d{{3,4}}年?)?[^()\d]{{0,12}}\)"
-)
 
 
 def mention_claims(
@@ -123,37 +85,20 @@ def mention_claims(
 ) -> list[Claim]:
     """`others` are the other persons whom the tagger found near the mention."""
     start, end = mention
-    then = _time_told_of(folded, mention, date)
+    then = time_told_of(folded, mention, date)
     found = [
         *_before(folded, start, others, then),
         *_after(folded, end, others, then),
         *_referring_back(folded, mention, others, date),
-        *_when_alive(folded, mention, date),
+        *when_alive(folded, mention, date),
     ]
     return _claims(found, written)
-
-
-def _time_told_of(folded: str, mention: Span, date: Days | None) -> Days | None:
-    """An age in a sentence about an earlier year may be of that year, or of today."""
-    first, last = _sentence(folded, mention)
-    if not date or _THIS_YEAR.search(folded, first, last):
-        return date
-    years = (int(found[1]) for found in _EVENT_YEAR.finditer(folded, first, last))
-    return min([date[0], *(dates.days(year)[0] for year in years)]), date[1]
-
-
-def _sentence(folded: str, mention: Span) -> Span:
-    start, end = mention
-    first = max(start - _SENTENCE_REACH, 0)
-    first = max([first, *(stop.end() for stop in _STOP.finditer(folded, first, start))])
-    stop = _STOP.search(folded, end, end + _SENTENCE_REACH)
-    return first, stop.start() if stop else end + _SENTENCE_REACH
 
 
 def entry_claims(folded: str, written: str, name: str, column: str) -> list[Claim]:
     """Read a description of any length, which may open with the entry's folded `name`."""
     opening = len(name) if folded.startswith(name) else 0
-    found = list(_life(folded, opening))
+    found = list(years_of_life(folded, opening))
     for start, end in own_passages(folded, name):
         in_particulars = False
         for clause in _CLAUSE.finditer(folded, start, end):
@@ -165,13 +110,13 @@ def entry_claims(folded: str, written: str, name: str, column: str) -> list[Clai
     if len({pronoun[0] for pronoun in pronouns}) == 1:
         found.append((SEX, FEMALE if pronouns[0][0] == "她" else MALE, *pronouns[0].span(), False))
     if not any(field in (BIRTH, DEATH) for field, *_ in found):
-        found += _dynasty(folded)
+        found += dynasty_of(folded)
     return [claim._replace(column=column) for claim in _claims(found, written)]
 
 
 def own_passages(folded: str, name: str) -> Iterator[Span]:
     """Yield each sentence of a description, up to the clause where it turns to someone else."""
-    for sentence in _SENTENCE.finditer(folded):
+    for sentence in SENTENCE.finditer(folded):
         end = sentence.end()
         for clause in _CLAUSE.finditer(folded, *sentence.span()):
             if _turns_away(clause[0].removeprefix(name)):
@@ -236,11 +181,11 @@ def _after(folded: str, end: int, others: Sequence[Span], date: Days | None) -> 
         end = honorific.end()
         if honorific.lastindex:
             yield SEX, FEMALE if honorific[1] else MALE, *honorific.span(honorific.lastindex), True
-    yield from _life(folded, end)
+    yield from years_of_life(folded, end)
     previous, idle, in_particulars, in_a_story = end, 0, False, False
     for clause in _CLAUSE.finditer(folded, end, end + _AFTER):
         text, (first, last) = clause[0].strip(), clause.span()
-        if _STOP.search(folded, previous, first) and not _LABEL.match(text):
+        if SENTENCE_END.search(folded, previous, first) and not _LABEL.match(text):
             break
         labelled = _LABEL.match(text) or _IS.match(text)
         someone = any(first < b and a < last for a, b in others) or _is_a_name(text)
@@ -288,46 +233,3 @@ def _referring_back(
         age, or_more = said[1] or said[4], said[2] or said[5]
         if born := born_by_age(age, bool(or_more), date) if age else dates.read_date(said[0]):
             yield BIRTH, born, *said.span(), False
-
-
-def _when_alive(folded: str, mention: Span, date: Days | None) -> Iterator[Found]:
-    start, end = mention
-    first, _ = _sentence(folded, mention)
-    if reign := _REIGN.search(folded, first, start):
-        span = list(_REIGNS.values())[(reign.lastindex or 1) - 1]
-        yield ALIVE, dates.years(*span), *reign.span(), False
-    elif (era := _ERA.search(folded, max(start - 8, first), start)) or (
-        era := _REIGNED.match(folded, end)
-    ):
-        yield ALIVE, dates.years(-700, 1911), *era.span(), False
-    elif year := _THAT_YEAR.search(folded, first, start):
-        yield ALIVE, dates.days(int(year[1])), *year.span(), False
-    elif year := _DID_IN.match(folded, end):
-        yield ALIVE, dates.days(int(year[1])), *year.span(1), False
-    elif now := _ACTS.match(folded, end) or _LATELY.search(folded, first, end + 10):
-        yield ALIVE, date or dates.UNDATED, *now.span(), False
-
-
-def _life(folded: str, after_name: int) -> Iterator[Found]:
-    """Read (1931—2009), which is a life only right after the name."""
-    found = _LIFE.match(folded, after_name, after_name + 90)
-    if not found or found[0][0] not in " (":
-        return
-    born, died = (_old_date(part) if part else None for part in found.groups())
-    # A few years are a term of office.
-    if born and (not died or dates.gap(born, died) >= 15):
-        yield BIRTH, born, *found.span(1), True
-        if died:
-            yield DEATH, died, *found.span(2), True
-
-
-def _old_date(written: str) -> Days | None:
-    year = written.removesuffix("年")
-    return dates.days(int(year)) if year.isdecimal() else dates.read_date(written)
-
-
-def _dynasty(folded: str) -> Iterator[Found]:
-    found = _DYNASTY.search(folded, 0, 60)
-    if found and found.lastindex and not _OF_TODAY.search(folded, 0, 100):
-        era = list(_DYNASTIES.values())[found.lastindex - 1]
-        yield DEATH, dates.years(*era), *found.span(found.lastindex), False

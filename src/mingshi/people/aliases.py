@@ -10,6 +10,7 @@ from mingshi.names.shapes import ORGANISATION, SURNAME
 from mingshi.names.stated import Kind, Stated, stated_names
 from mingshi.records import Span
 from mingshi.text.fold import name_key
+from mingshi.text.sentences import SENTENCE_END
 
 SPLIT_NAME = re.compile(
     rf"(?<![百同异改本赐])姓(?!名)((?={SURNAME.pattern})\w\w??),?(?:[单双]?[名讳](?:[唤叫]|一个)?)(\w\w??)(?=[,。;:!”]|字|表字)"
@@ -33,7 +34,6 @@ _RUNS_ON = re.compile(
 _NOT_THEIRS = re.compile(
     r"[。;!?\n《]|[之其的][父母妻夫子女兄弟姐妹]|妻子|丈夫|[父母]亲|儿子|女儿|[饰扮]演|饰|与|和|同伙|朋友|认识|结识|一[名位个]"
 )
-_SENTENCE_END = re.compile(r"[。;!?\n]")
 _RUN_ON_CUE = re.compile(r"(?<=\w)表?字(\w\w)(?=[,。;:、)])")
 _CALLED = re.compile(r"(?:江湖上)?人?[都皆][唤呼][他她之]?[做作为]“?(\w{2,4})(?=[”,。])")
 _REACH, _FAMILY_REACH = 60, 120
@@ -120,7 +120,7 @@ def _precedes(
     if folded.startswith(("简称", "全称"), cue):
         return None
     first = max(cue - _REACH, 0)
-    first = max([first, *(stop.end() for stop in _SENTENCE_END.finditer(folded, first, cue))])
+    first = max([first, *(stop.end() for stop in SENTENCE_END.finditer(folded, first, cue))])
     before = [at for at in range(cue, first, -1) if at in ends]
     if before and len(ends[before[0]]) > 1 and _BESIDE.fullmatch(folded, before[0], cue):
         return ends[before[0]]

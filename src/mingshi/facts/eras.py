@@ -1,0 +1,115 @@
+"""Read when someone lived: from their years, a dynasty, a reign, or the time of what they did."""
+
+import re
+from collections.abc import Iterator
+
+from mingshi.facts import dates
+from mingshi.facts.clauses import (
+    Found,
+)
+from mingshi.facts.record import (
+    ALIVE,
+    BIRTH,
+    DEATH,
+    Days,
+)
+from mingshi.records import Span
+from mingshi.text.fold import fold
+from mingshi.text.sentences import SENTENCE_END
+
+_ACTS = re.compile(r"[^,。\n]{0,14}?(?:表示|告诉|采访|出席|主持|致辞|亮相|发布会)")
+_DID_IN = re.compile(
+    r"(?:烈士|,[^。\d]{0,24}|[,于]|诉称,其)?((?:19|20)\d\d)年[\d月日]*+(?!代|出?生)"
+)
+_SENTENCE_REACH = 60
+_THIS_YEAR = re.compile("[今现]年")
+_EVENT_YEAR = re.compile(r"(?<!\d)((?:19|20)\d\d)年[\d月日]*+(?!出?生)")
+_LATELY = re.compile("[昨今][天日晚晨早]|[近日]日|日前")
+_THAT_YEAR = re.compile(r"(?<!\d)(1[0-8]\d\d|19[0-7]\d|(?<=[元(])\d{3})年(?!代?[出建成创])")
+_REIGNS = {
+    "贞观|永徽|开元|天宝|贞元|元和|庆历|熙宁|元丰|宣和|绍兴|淳熙|至元|至正": (618, 1368),
+    "洪武|永乐|宣德|正统|成化|弘治|正德|嘉靖|隆庆|万历|天启|崇祯": (1368, 1644),
+    "顺治|康熙|雍正|乾隆|嘉庆|道光|咸丰|同治|光绪|宣统": (1644, 1911),
+}
+_REIGN = re.compile(
+    "|".join(f"({fold(names)})(?:年间|[元一二三四五六七八九十]+年)" for names in _REIGNS)
+)
+_ERA = re.compile(r"(?:[汉晋隋唐宋元明清][代朝]|[南北]宋|[东西][汉晋])(?:(?!研究|史)\w){0,5}$")
+_REIGNED = re.compile("即位|登基|称帝|年间")
+_DYNASTIES = {
+    "先秦|春秋时|战国时|秦朝|[东西]汉|汉[代朝]|三国时": (-700, 280),
+    "[东西]晋|南北朝|[南北]朝|隋[代朝]|唐[代朝]|五代(?:十国|时期)": (265, 979),
+    "[南北]宋|宋[代朝]|元[代朝末]": (960, 1368),
+    "明[代朝末]": (1368, 1680),
+    "清[代朝末]|晚清": (1644, 1940),
+}
+_DYNASTY = re.compile(
+    r"(?:^|[,。、) ])(?:[是为]|中国)*(?:" + "|".join(f"({names})" for names in _DYNASTIES) + ")"
+)
+_OF_TODAY = re.compile(
+    r"研究|学者|专家|教授|饰演|主演|当代|现代|收藏|传承|传人|公司|(?:19[5-9]|20\d)\d"
+)
+_LIFE = re.compile(
+    rf"[^\W\d]{{0,5}}? ?\([^()\d]{{0,30}}?({dates.IN_PROSE}|\d{{3,4}}年?) ?[-—~至]+ ?"
+    rf"({dates.IN_PROSE}|\d{{3,4}}年?)?[^()\d]{{0,12}}\)"
+)
+
+
+def time_told_of(folded: str, mention: Span, date: Days | None) -> Days | None:
+    """An age in a sentence about an earlier year may be of that year, or of today."""
+    first, last = _sentence(folded, mention)
+    if not date or _THIS_YEAR.search(folded, first, last):
+        return date
+    years = (int(found[1]) for found in _EVENT_YEAR.finditer(folded, first, last))
+    return min([date[0], *(dates.days(year)[0] for year in years)]), date[1]
+
+
+def _sentence(folded: str, mention: Span) -> Span:
+    start, end = mention
+    first = max(start - _SENTENCE_REACH, 0)
+    first = max([first, *(stop.end() for stop in SENTENCE_END.finditer(folded, first, start))])
+    stop = SENTENCE_END.search(folded, end, end + _SENTENCE_REACH)
+    return first, stop.start() if stop else end + _SENTENCE_REACH
+
+
+def when_alive(folded: str, mention: Span, date: Days | None) -> Iterator[Found]:
+    start, end = mention
+    first, _ = _sentence(folded, mention)
+    if reign := _REIGN.search(folded, first, start):
+        span = list(_REIGNS.values())[(reign.lastindex or 1) - 1]
+        yield ALIVE, dates.years(*span), *reign.span(), False
+    elif (era := _ERA.search(folded, max(start - 8, first), start)) or (
+        era := _REIGNED.match(folded, end)
+    ):
+        yield ALIVE, dates.years(-700, 1911), *era.span(), False
+    elif year := _THAT_YEAR.search(folded, first, start):
+        yield ALIVE, dates.days(int(year[1])), *year.span(), False
+    elif year := _DID_IN.match(folded, end):
+        yield ALIVE, dates.days(int(year[1])), *year.span(1), False
+    elif now := _ACTS.match(folded, end) or _LATELY.search(folded, first, end + 10):
+        yield ALIVE, date or dates.UNDATED, *now.span(), False
+
+
+def years_of_life(folded: str, after_name: int) -> Iterator[Found]:
+    """Read (1931—2009), which is a life only right after the name."""
+    found = _LIFE.match(folded, after_name, after_name + 90)
+    if not found or found[0][0] not in " (":
+        return
+    born, died = (_old_date(part) if part else None for part in found.groups())
+    # A few years are a term of office.
+    if born and (not died or dates.gap(born, died) >= 15):
+        yield BIRTH, born, *found.span(1), True
+        if died:
+            yield DEATH, died, *found.span(2), True
+
+
+def _old_date(written: str) -> Days | None:
+    year = written.removesuffix("年")
+    return dates.days(int(year)) if year.isdecimal() else dates.read_date(written)
+
+
+def dynasty_of(folded: str) -> Iterator[Found]:
+    found = _DYNASTY.search(folded, 0, 60)
+    if found and found.lastindex and not _OF_TODAY.search(folded, 0, 100):
+        era = list(_DYNASTIES.values())[found.lastindex - 1]
+        yield DEATH, dates.years(*era), *found.span(found.lastindex), False
