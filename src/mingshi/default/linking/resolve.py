@@ -13,7 +13,7 @@ from mingshi.default.features.posts import same_post
 from mingshi.default.linking.blocks import BLOCK, Block, alike_blocks, mixed_blocks
 from mingshi.default.linking.candidates import Candidates
 from mingshi.default.linking.cases import cases
-from mingshi.default.linking.cluster import Pairs, clusters
+from mingshi.default.linking.cluster import Marks, Pairs, clusters
 from mingshi.default.linking.collective import OTHER, OUT, Collective
 from mingshi.default.linking.evidence import merged
 from mingshi.default.linking.findings import findings
@@ -184,7 +184,7 @@ class Resolution:
         return decided[0] if decided else group[int((vectors @ vectors.sum(0)).round(3).argmax())]
 
 
-def _follows_by_topic(collective: Collective) -> Floats:
+def _follows_by_topic(collective: Collective) -> Marks:
     """Return the rows that a decided hit has drawn to its entry with no fact in common.
 
     Notices that share their boilerplate are as alike as reports on one person.
@@ -195,7 +195,7 @@ def _follows_by_topic(collective: Collective) -> Floats:
         shared = collective.share_a_fact[:, hits].any(1)
         entries = [collective.ruled[at] for at in hits]
         unsure = against_out(collective.own_link)[:, entries] < SURE_FROM
-        drawn = (unsure & (collective.chances[:, entries] >= SURE_FROM)).any(1) & ~shared
+        drawn[:] = (unsure & (collective.chances[:, entries] >= SURE_FROM)).any(1) & ~shared
     return drawn
 
 
