@@ -23,12 +23,20 @@ _CHINESE_NAME = re.compile(f"[{HAN}·]{{2,20}}")
 _COMMON_SURNAME = 7.2
 
 
+def surname(key: str) -> str:
+    found = SURNAME.match(key)
+    return found[0] if found else ""
+
+
+def given_name(key: str) -> str:
+    return key[len(surname(key)) :]
+
+
 def looks_like_person(text: str) -> bool:
     folded = fold(text).replace(" ", "")
     if not _CHINESE_NAME.fullmatch(folded):
         return False
-    surname = SURNAME.match(folded)
-    size = surname.end() if surname else 1
+    size = len(surname(folded))
     is_known = size > 1 or folded[0] in lexicon()["surnames"]
     return "·" in folded or (is_known and 0 < len(folded) - size <= 2)
 

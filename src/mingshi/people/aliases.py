@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import rjieba
 
-from mingshi.names.shapes import ORGANISATION, SURNAME
+from mingshi.names.shapes import ORGANISATION, SURNAME, given_name, surname
 from mingshi.names.stated import Kind, Stated, stated_names
 from mingshi.records import Span
 from mingshi.text.fold import name_key
@@ -134,12 +134,3 @@ def _precedes(
         folded, cue, stated.span[1] + 6
     )
     return ends[before[0]] if alone and not _NOT_THEIRS.search(folded, before[0], cue) else None
-
-
-def surname(key: str) -> str:
-    found = SURNAME.match(key)
-    return found[0] if found else ""
-
-
-def given_name(key: str) -> str:
-    return key[len(surname(key)) :]

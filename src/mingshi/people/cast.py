@@ -9,7 +9,7 @@ import rjieba
 from mingshi.engine import Sighting
 from mingshi.facts.mentions import bearer_record, introduced, mention_record
 from mingshi.facts.record import Record
-from mingshi.people.aliases import given_name, surname
+from mingshi.names.shapes import given_name, surname
 from mingshi.people.census import Census, covered, is_unfamiliar
 from mingshi.people.short_forms import parts, with_short_forms
 from mingshi.people.survey import Survey, with_aliases

@@ -11,7 +11,7 @@ import rjieba
 
 from mingshi.names.finding.hits import AFTER_A_NAME
 from mingshi.names.placeholders import is_placeholder
-from mingshi.people.aliases import given_name, surname
+from mingshi.names.shapes import given_name, surname
 from mingshi.people.survey import STYLE, Survey
 from mingshi.people.tagged import Tagged
 from mingshi.recognize.finder import Finder

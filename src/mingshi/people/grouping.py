@@ -8,7 +8,7 @@ from mingshi.facts.record import BIRTH, IDENTITY
 from mingshi.facts.summary import career
 from mingshi.names.placeholders import is_placeholder
 from mingshi.names.recurrence import is_rare
-from mingshi.people.aliases import given_name, surname
+from mingshi.names.shapes import given_name, surname
 from mingshi.people.appearance import Appearance, wording_of
 from mingshi.people.partition import Partition
 from mingshi.people.person import Grouping

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from mingshi.names.placeholders import is_placeholder
-from mingshi.people.aliases import given_name, surname
+from mingshi.names.shapes import given_name, surname
 from mingshi.people.tagged import Tagged, merged
 from mingshi.records import Span
 from mingshi.text.fold import JOINERS, fold, name_key

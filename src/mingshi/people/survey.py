@@ -13,7 +13,8 @@ from mingshi.engine import Engine
 from mingshi.facts.mentions import bearer_record, introduced, may_have_a_post, mention_record
 from mingshi.facts.record import Record
 from mingshi.names.placeholders import BY_SURNAME, MASKED
-from mingshi.people.aliases import SPLIT_NAME, aliases_in, surname
+from mingshi.names.shapes import surname
+from mingshi.people.aliases import SPLIT_NAME, aliases_in
 from mingshi.people.short_forms import TITLE, could_stand_alone
 from mingshi.people.tagged import Tagged, merged
 from mingshi.recognize.decode import Marked

@@ -10,7 +10,8 @@ from mingshi.facts.credits import ROLES, is_credit
 from mingshi.facts.dates import YEAR, read_date
 from mingshi.facts.record import BIRTH, DEATH, ETHNICITY, FEMALE, ORIGIN, POST, SEX, Claim
 from mingshi.facts.summary import Held, career, day_in_words, in_words, stated
-from mingshi.people.aliases import SPLIT_NAME, surname
+from mingshi.names.shapes import surname
+from mingshi.people.aliases import SPLIT_NAME
 from mingshi.people.appearance import Appearance
 from mingshi.people.grouping import grouping, possibly_same
 from mingshi.people.identity import lesser_names, usual_name
