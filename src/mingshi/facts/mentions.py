@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from mingshi.facts.antecedents import with_employers
 from mingshi.facts.credits import credit
 from mingshi.facts.dates import read_date
+from mingshi.facts.holders import appointments, is_held_by
 from mingshi.facts.identity import stray_numbers
 from mingshi.facts.posts import cell_posts, posts_of
 from mingshi.facts.prose import mention_claims
@@ -25,7 +26,7 @@ _PARTICULARS_FOLLOW = re.compile(
     r"(?:先生|女士)|[,(: \n]+(?:[男女现今生系]|性别|出生|身[份分]|公民|证件|\d|.{1,3}族)"
 )
 _POST_FOLLOWS = re.compile(
-    rf"{_PARTICULARS_FOLLOW.pattern}|[,(]?(?:[是系为任]|[现曾担]任)|.{{1,3}}[长授任理记]"
+    rf"{_PARTICULARS_FOLLOW.pattern}|[,(]?(?:[是系为任]|[现曾担接调出升改转]任|当选)|.{{1,3}}[长授任理记]"
 )
 _FIELDS_OF_A_POST = re.compile(
     r"(?:[,;、\s]+(?:[男女]|(?!姓名)\w{2,6}:[^,;:。\s]*))*?"
@@ -76,7 +77,11 @@ def mention_record(
     claims = mention_claims(text.folded, text.written, mention, others, day)
     parts = Window.around(passage, mention).marked() if passage else []
     parts = [part for part in parts if part.end <= start or part.start >= end]
-    posts = [*posts_of(parts, text.folded, text.written), *_labelled_posts(text, end, others)]
+    tagged = posts_of(parts, text.folded, text.written)
+    posts = [post for post in tagged if is_held_by(post, text.folded, mention, others)]
+    if passage:
+        posts += list(appointments(text.folded, text.written, mention, posts))
+    posts += _labelled_posts(text, end, others)
     return Record(tuple(claims), tuple(posts), day)
 
 

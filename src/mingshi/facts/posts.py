@@ -18,6 +18,7 @@ STAND_IN = "王某某"
 _CHAIN_GAP, _TITLE_GAP = 2, 12
 _FORMER = re.compile("原|前|时任|曾任?|历任|退休|离任")
 _FORMER_IN_TITLE = re.compile("^(?:原|前任?|时任|现任|的)+(?=.)(?![锋卫台])")
+_PARTY_BODY = re.compile("党(?:委|支部|总支)")
 _CLAUSE_OPENS = re.compile(r"(?s:.*)[。;\n]")
 
 
@@ -27,7 +28,7 @@ def posts_of(
     """A title goes with the chain of units before it, and a chain may have several titles."""
     chain: list[Marked] = []
     titled, edge = True, 0
-    for part in parts:
+    for part in _with_whole_committees(parts, folded):
         if part.type == UNIT:
             if titled or part.start - edge > _CHAIN_GAP or "、" in folded[edge : part.start]:
                 if not titled:
@@ -41,6 +42,21 @@ def posts_of(
         titled, edge = part.type == TITLE, part.end
     if not titled:
         yield _post(chain, None, folded, written, column)
+
+
+def _with_whole_committees(parts: Sequence[Marked], folded: str) -> list[Marked]:
+    """The tagger may cut 党委 or 党支部 in two."""
+    mended: list[Marked] = []
+    for part in parts:
+        is_cut = bool(mended) and mended[-1].end == part.start
+        body = _PARTY_BODY.match(folded, part.start - 1) if is_cut else None
+        if body and part.type == UNIT:
+            mended[-1] = part._replace(start=mended[-1].start)
+        elif body and mended[-1].type == UNIT and part.end > body.end() + 1:
+            mended[-1:] = mended[-1]._replace(end=body.end()), part._replace(start=body.end())
+        else:
+            mended.append(part)
+    return mended
 
 
 def _post(
