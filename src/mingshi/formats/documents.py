@@ -9,6 +9,7 @@ from typing import Any
 
 from mingshi.errors import MingshiError, MingshiWarning
 from mingshi.formats import jsonl, limits, registry
+from mingshi.formats.dating import date_of_file
 from mingshi.formats.files import StrPath
 from mingshi.formats.headers import Schema
 from mingshi.formats.parts import Part, list_parts
@@ -168,8 +169,10 @@ def _document(values: Mapping[str, Any], source: Source, schema: Schema) -> Docu
             columns[f"doc_{header}" if header in columns else header] = plain(values[header])
     except MingshiError as error:
         return Flaw(str(error))
-    doc = fields.get("id", "").strip() if source.format in registry.TABLES else source.doc
-    return Document(text, doc, title, date, columns, source.about)
+    if source.format in registry.TABLES:
+        return Document(text, fields.get("id", "").strip(), title, date, columns, source.about)
+    date = date or date_of_file(source.doc, text)
+    return Document(text, source.doc, title, date, columns, source.about)
 
 
 def _report(flaw: Flaw, tally: Tally | None) -> None:
