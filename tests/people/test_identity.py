@@ -190,3 +190,34 @@ def test_old_prose_gives_names_in_its_own_ways():
 def test_a_given_name_that_ends_like_a_title_is_no_title():
     rows = Linker().link("村民邵云长和邵景澜是邻居，邵云长家里养了三头牛。")
     assert [row.name for row in rows] == ["邵云长", "邵景澜"]
+
+
+def test_a_pen_name_takes_its_bylines_but_not_a_namesake_with_another_job():
+    texts = [
+        "图书馆馆长郦青崖，笔名柳汀，出版了一本散文集。",
+        "昨夜大雨，河口村的秧苗没有受损。（通讯员 柳汀）",
+        "重读柳汀先生的旧信，不禁落泪。",
+        "远帆机械有限公司焊工柳汀获得技能比赛冠军。",
+    ]
+    assert_people(texts, [(0, "郦青崖"), (1, "柳汀"), (2, "柳汀")], [(3, "柳汀")])
+
+
+def test_a_nickname_after_a_verb_of_calling_is_stated():
+    texts = ["为首的头领叫岑伯峻。岑伯峻绰号唤做穿云雕，善使长枪。"]
+    assert_people(texts, [(0, "岑伯峻"), (0, "穿云雕")])
+
+
+def test_a_name_in_religion_is_a_person_though_no_other_is_given():
+    (monk,), others = rows_of(["山上住着一位老道，道号栖霞子。", "请记下频道号码，再看车道号牌。"])
+    assert (monk.name, others) == ("栖霞子", [])
+
+
+def test_a_story_may_honour_someone_before_it_names_them():
+    text = "店家迎上前道：“岑大侠里面请。”岑伯峻道：“有劳了。”"
+    (row,) = Linker().link(text)
+    assert [text[start:end] for start, end in row.mentions] == ["岑大侠", "岑伯峻"]
+
+
+def test_and_is_not_the_name_of_whoever_meets_its_bearer():
+    texts = ["岑伯峻来到山下，遇见个老道，道号栖霞子。"]
+    assert_people(texts, [(0, "岑伯峻")], [(0, "栖霞子")])

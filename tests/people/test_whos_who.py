@@ -152,3 +152,21 @@ def test_many_documents_with_one_post_stay_one_person_beside_a_namesake():
     texts = [f"青溪市教育局局长王建军检查了第{n}中学的校舍。" for n in range(20)]
     official, striker = find_people([*texts, "前锋王建军梅开二度，球队客场取胜。"])
     assert (len(official.documents), official.grouping, len(striker.documents)) == (20, "sure", 1)
+
+
+def test_a_title_inside_a_name_leaves_no_alias():
+    texts = ["青溪中学教导主任柯明轩介绍了招生情况。邵校长淑芬出席家长会。", "校长邵淑芬退休。"]
+    assert {p.name: p.aliases for p in find_people(texts)} == {"柯明轩": (), "邵淑芬": ()}
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "csv", "jsonl"])
+def test_its_own_bookkeeping_stays_out_of_tomorrows_hits(people, tmp_path, ending):
+    write_people(people, path := tmp_path / f"people.{ending}")
+    (row,) = Linker(KnowledgeBase.read(path)).link("青溪市财政局局长亓望岫调研了企业。")
+    assert (row.kind, row.entry_columns) == ("entity", {})
+
+
+def test_but_a_column_that_was_added_to_it_comes_along():
+    entry = {"name": "亓望岫", "text": "兽医", "grouping_basis": "rare name", "风险等级": "高"}
+    (row,) = Linker(KnowledgeBase.from_records([entry])).link("兽医亓望岫做了手术。")
+    assert row.entry_columns == {"风险等级": "高"}

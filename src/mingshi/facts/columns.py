@@ -55,6 +55,10 @@ _FIELDS = {
         organi[sz]ation ^org$ affiliat institution firm workplace agency""",
 }
 _PATTERNS = {field: re.compile("|".join(words.split())) for field, words in _FIELDS.items()}
+_OF_A_WHOS_WHO = (
+    *("documents", "first_seen", "last_seen", "grouping", "grouping_basis", "possibly_same"),
+    *("listed", "sources", "sourced_facts"),
+)
 _FORMER = re.compile("^[原曾前历]|former|previous|past")
 
 
@@ -69,8 +73,11 @@ def is_former(header: str) -> bool:
 
 
 def bookkeeping(entry: Entry) -> dict[str, str]:
-    """Return the columns that describe no one."""
-    return {header: value for header, value in entry.columns if field_of(header) == BOOKKEEPING}
+    """Return the columns that describe no one, but not a who's who's account of its own making."""
+    found = {header: value for header, value in entry.columns if field_of(header) == BOOKKEEPING}
+    if "grouping_basis" in found:
+        return {header: value for header, value in found.items() if header not in _OF_A_WHOS_WHO}
+    return found
 
 
 def without_bookkeeping(entry: Entry) -> Entry:

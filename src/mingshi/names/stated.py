@@ -28,7 +28,10 @@ _NAMES = (
     "法名|法号|改名|更名|易名|英文名|中文名|外文名|汉名|又称|亦称|也称|别称|原称|旧称|全称|简称|又译|"
     "亦译|也译|又叫|(?<=用)假名|旧名(?!义)|前称|又作|亦作|(?:身份证|护照|户籍)上?(?:姓名|名字|名)"
 )
-_NICKNAMES = "绰号|外号|诨名|诨号|花名|昵称|小名|乳名|小字|人称|世称|被叫[作做]|道上被?称"
+_NICKNAMES = (
+    "绰号|外号|诨名|诨号|花名|昵称|小名|乳名|小字|人称|世称|被叫[作做]|道上被?称|"
+    "(?<![频车通轨街知报管跑航渠赛信磁股匝国省县])道号(?![码称召牌])"
+)
 _COURTESY = "表字|别字|别号|自号|晚号|字|号"
 _ENGLISH = (
     r"\b(?:[afn]\.k\.a\.?|aka|fka|(?:also|formerly) known as|alias(?:es)?|"
@@ -36,7 +39,8 @@ _ENGLISH = (
     r"(?:simplified|traditional) chinese|chinese(?= ?:))(?![a-z])"
 )
 _CUE = re.compile(
-    rf"(?:(?P<name>{_NAMES})|(?P<nickname>{_NICKNAMES}))(?:[称字]?(?:[前后]?为|是|叫做|叫作|叫|作)|(?<![本原]名)有|[称字](?=:))?"
+    rf"(?:(?P<name>{_NAMES})|(?P<nickname>{_NICKNAMES}))(?:[称字]?(?:[前后]?为|是|[叫唤][做作]|叫|作)"
+    r"|(?<![本原]名)有|[称字](?=:))?"
     rf"|(?:(?<![\w“])|(?<=\b字\w\w)(?=号))(?:又|一|初|原|改|后改|晚年)?(?P<courtesy>{_COURTESY})(?![称曰为])|{_ENGLISH}"
 )
 # Scanning raw text for these is far quicker than folding it and trying every cue.

@@ -36,16 +36,21 @@ _NOT_THEIRS = re.compile(
 )
 _RUN_ON_CUE = re.compile(r"(?<=\w)表?字(\w\w)(?=[,。;:、)])")
 _CALLED = re.compile(r"(?:江湖上)?人?[都皆][唤呼][他她之]?[做作为]“?(\w{2,4})(?=[”,。])")
+# People are known in public by these, so they are names even where the text gives no other.
+_HAS_PUBLIC = re.compile("[笔艺法]名|[法道]号")
+_PUBLIC = re.compile(rf"(?:[以用][^,。]{{2,9}}?)?(?:{_HAS_PUBLIC.pattern})")
+_LONGEST_PUBLIC = 4
 _REACH, _FAMILY_REACH = 60, 120
 
 
 class Alias(NamedTuple):
-    """`owner` is the key of the name that the text gives it to."""
+    """`owner` is the key of the name that the text gives it to. A pen name is `public`."""
 
     owner: str
     name: str
     span: Span
     kind: Kind
+    public: bool = False
 
     def with_surname(self) -> str:
         """Return the key of 沈子瑾, for a courtesy name of someone surnamed 沈."""
@@ -73,8 +78,21 @@ def aliases_in(written: str, folded: str, names: Mapping[str, Sequence[Span]]) -
             owner = _follows(folded, span[1], starts) or _precedes(folded, each, ends, names)
         key = name_key(name)
         if owner and owner != key and not ORGANISATION.search(key) and not key.endswith("曰"):
-            found.append(Alias(owner, name, span, each.kind))
+            found.append(Alias(owner, name, span, each.kind, _is_public(each, folded)))
     return found
+
+
+def public_names(written: str, folded: str) -> Iterator[Span]:
+    """Yield the pen names, stage names and names in religion, whether or not of someone named."""
+    for each in stated_names(written) if _HAS_PUBLIC.search(folded) else ():
+        start, end = _trimmed(each, folded, {})
+        is_set_off = not folded[end : end + 1].isalpha() and end - start <= _LONGEST_PUBLIC
+        if is_set_off and _is_public(each, folded) and not rjieba.has_word(folded[start:end]):
+            yield start, end
+
+
+def _is_public(stated: Stated, folded: str) -> bool:
+    return bool(_PUBLIC.match(folded, stated.cue))
 
 
 def _in_old_prose(written: str, folded: str) -> Iterator[Stated]:

@@ -7,7 +7,10 @@ from dataclasses import replace
 from itertools import chain, combinations
 from typing import NamedTuple
 
+from mingshi.facts.credits import is_credit
+from mingshi.facts.record import Post
 from mingshi.facts.summary import portrait
+from mingshi.names.bearers import expected_bearers
 from mingshi.names.placeholders import is_placeholder
 from mingshi.names.recurrence import is_rare
 from mingshi.people.aliases import Alias, aliases_in
@@ -25,6 +28,8 @@ Casts = Mapping[str, list[int]]
 _SHARED_CAST, _FEWEST_SHARED, _CAST_SHARE, _MOST_COMPARED = 6.0, 2, 0.15, 300
 _ALIKE_FROM, _ALIKE_IF_A_NAME_FROM, _MARGIN, _MOST_OWNERS = 0.035, 0.12, 1.5, 20
 _ID_DIGITS = 6
+_BEARERS_OF_A_PEN_NAME = 1000
+_ARTISTS = ("作家", "作者", "诗人", "画家", "歌手", "演员", "艺人", "法师", "道长")
 
 
 class Statement(NamedTuple):
@@ -169,11 +174,19 @@ def _join_aliases(partition: Partition, casts: Casts) -> None:
         for alias, owner, row in statements:
             if row is not None and partition.keys[row] == key and not partition.unite(owner, row):
                 partition.move([row], owner)
-            for cluster in partition.clusters(key) if alias.kind != "name" else ():
-                posts = (partition.appearances[at].record.posts for at in cluster)
-                is_plain = key == alias.with_surname() and not any(p.units for p in chain(*posts))
+            is_known = alias.public and expected_bearers(key) <= _BEARERS_OF_A_PEN_NAME
+            for cluster in partition.clusters(key) if is_known or alias.kind != "name" else ():
+                posts = chain(*(partition.appearances[at].record.posts for at in cluster))
+                if is_known:
+                    is_plain = all(map(_suits_a_pen_name, posts))
+                else:
+                    is_plain = key == alias.with_surname() and not any(p.units for p in posts)
                 if is_plain or any(_stands_with(partition, casts, at, owner) for at in cluster):
                     partition.move(cluster, owner)
+
+
+def _suits_a_pen_name(post: Post) -> bool:
+    return is_credit(post) or post.title.endswith(_ARTISTS)
 
 
 def _have_one_owner(first: Alias, second: Alias) -> bool:

@@ -18,7 +18,9 @@ TITLE = re.compile(
     "(?:副|代)?(?:董事长|总经理|总[裁统理监]|书记|主[席任委]|经理|教授|院士|博士|教练|指导|律师|医[生师]|[委议]员|"
     "(?:秘书|理事|执行|检察|[省市县区州镇乡村部厅局处科所院校厂矿行会社队馆站司署组班团营连排旅师军])长)"
 )
-_POLITE = re.compile(_ANYONES)
+# A story may well call someone so before it gives the full name.
+_HONOUR = re.compile("[大少女]侠|员外|[庄帮寨堡]主|掌[门柜]|教头|大官人")
+_POLITE = re.compile(f"{_HONOUR.pattern}|{_ANYONES}")
 # These bring in somebody new, or say that the full name is only that of the writer.
 _NEWCOMER = re.compile(
     "(?:[市居村网股]民|[顾游乘旅]客|[业车店]主|家[长属]|读者|网友|患者|[位名]|[的人])$"
@@ -119,12 +121,13 @@ def _owned(
     for start, end in form.spans:
         earlier = bisect(starts, start)
         after = start + len(family)
-        if not earlier or folded.startswith(("某", "姓", "家"), end):
+        is_announced = by_surname and starts[0] - start < _NEAR and _HONOUR.match(folded, after)
+        if not (earlier or is_announced) or folded.startswith(("某", "姓", "家"), end):
             continue
         if by_surname and (title := TITLE.match(folded, after)):
             if _holds(folded, full[owner], title[0]):
                 yield owner, (start, max(end, title.end()))
-        elif by_given or len(key) > 1 or start - starts[earlier - 1] < _NEAR:
+        elif by_given or len(key) > 1 or not earlier or start - starts[earlier - 1] < _NEAR:
             polite = _POLITE.match(folded, after) if by_surname else None
             yield owner, (start, polite.end() if polite and len(polite[0]) > 1 else end)
 

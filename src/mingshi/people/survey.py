@@ -14,7 +14,7 @@ from mingshi.facts.mentions import bearer_record, introduced, may_have_a_post, m
 from mingshi.facts.record import Record
 from mingshi.names.placeholders import BY_SURNAME, MASKED
 from mingshi.names.shapes import surname
-from mingshi.people.aliases import SPLIT_NAME, aliases_in
+from mingshi.people.aliases import SPLIT_NAME, aliases_in, public_names
 from mingshi.people.short_forms import TITLE, could_stand_alone
 from mingshi.people.tagged import Tagged, merged
 from mingshi.recognize.decode import Marked
@@ -33,6 +33,11 @@ _NO_ONE = re.compile(
     "[于向和任时经同从曾成应包单方]某(?![某甲乙丙丁])"
     "|.某+(?:公司|企业|集团|银行|医院|大学|学校|小区|单位|平台|品牌|[省市县区镇村地部些个种])"
 )
+# 马总理 may be Malaysia's.
+_BEFORE_GIVEN_NAME = re.compile(
+    rf"(?<!\w)(?![于向和任时曾])(\w)(?!副?总[统理])(?:{TITLE.pattern})$"
+)
+_TITLE_REACH = 6
 _USUAL_SURNAME, _EVERYDAY = 8.0, 14
 _MOST_READ = 32
 _SEVERAL = re.compile("[、,;“”()]")
@@ -138,6 +143,14 @@ def _around_titles(text: Text, mentions: list[_Mention]) -> Iterator[_Mention]:
             span = first.span[0], second.span[1]
             if len(second.name) == 1 or not could_stand_alone(name_key(second.name)):
                 yield _Mention(first.name + second.name, span, second.probability)
+    starts = {each.span[0] for each in mentions}
+    for name, (start, end), probability, _ in mentions:  # The tagger may pass over the surname.
+        key = name_key(name)
+        if len(key) != 2 or could_stand_alone(key) or any(c not in lexicon()["given"] for c in key):
+            continue
+        found = _BEFORE_GIVEN_NAME.search(text.folded, max(start - _TITLE_REACH, 0), start)
+        if found and found.start() not in starts and could_stand_alone(found[1] + key[0]):
+            yield _Mention(text.written[found.start()] + name, (found.start(), end), probability)
 
 
 def _masked(text: Text, bounds: Span) -> Iterator[_Mention]:
@@ -188,17 +201,21 @@ def with_aliases(document: Document, text: Text, tagged: dict[str, Tagged]) -> S
     """Add the other names that the text states for these people."""
     names = {key: each.spans for key, each in tagged.items()}
     aliases = aliases_in(text.written, text.folded, names)
-    stated = {at: alias.span for alias in aliases for at in range(*alias.span)}
-    for key, each in list(tagged.items()) if aliases else ():
+    spans = [alias.span for alias in aliases]
+    taken = {at for span in spans for at in range(*span)}
+    spans += (s for s in public_names(text.written, text.folded) if taken.isdisjoint(range(*s)))
+    stated = {at: span for span in spans for at in range(*span)}
+    for key, each in list(tagged.items()) if spans else ():
         clear = tuple(s for s in each.spans if all(stated.get(at, s) == s for at in range(*s)))
         if clear:
             tagged[key] = each._replace(spans=clear)
         else:
             del tagged[key]
-    for alias in aliases:
-        new = Tagged(_closed_up(alias.name), (alias.span,), 1.0, stated=True)
-        key = name_key(alias.name)
+    for span in spans:
+        name = text.written[slice(*span)]
+        key, new = name_key(name), Tagged(_closed_up(name), (span,), 1.0, stated=True)
         tagged[key] = merged(tagged[key], new) if key in tagged else new
+    for alias in aliases:
         if alias.owner in tagged:
             tagged[alias.owner] = tagged[alias.owner]._replace(stated=True)
     return Survey(document, tagged, tuple(filter(None, (each.with_surname() for each in aliases))))
