@@ -1,16 +1,20 @@
 """Compare the posts of two bearers, and find an employer in a text that gives no post."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import product
-from typing import NamedTuple
+from itertools import accumulate, product
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from mingshi.facts.employers import UNRELATED, PostPair, letters_of, same_employer
 from mingshi.facts.english import as_written_in
 from mingshi.facts.record import Post
 from mingshi.facts.units import parse
 from mingshi.names.firms import short_forms
+from mingshi.networks.mlp import Floats
+from mingshi.text.batch import Indexes
 
 # Of all the posts on the other side, this many of the likest are compared in full.
 _COMPARED_IN_FULL = 16
@@ -36,6 +40,42 @@ class PostMatch(NamedTuple):
     least: float
 
 
+class PostMatches:
+    """A `PostMatch` for each two careers, in tables. Where there is none, each table has 0.
+
+    `own` and `theirs` number the `posts`.
+    """
+
+    def __init__(self, shape: tuple[int, int]) -> None:
+        self.posts = [Post((), "", "")]
+        self.own, self.theirs = np.zeros((2, *shape), dtype=np.int64)
+        self.logits, self.least = np.zeros((2, *shape))
+
+    def get(self, cell: tuple[int, int]) -> PostMatch | None:
+        if not self.own[cell]:
+            return None
+        own, theirs = self.posts[self.own[cell]], self.posts[self.theirs[cell]]
+        return PostMatch(own, theirs, self.logits.item(cell), self.least.item(cell))
+
+    def put(self, cell: tuple[int, int], match: PostMatch) -> None:
+        self.own[cell], self.theirs[cell] = len(self.posts), len(self.posts) + 1
+        self.posts += match.own, match.theirs
+        self.logits[cell], self.least[cell] = match.logit, match.least
+
+    def by_post(self, measure: Callable[[Post], Any]) -> Floats:
+        """Return a measure of each post, to be indexed by `own` or `theirs`."""
+        return np.array(list(map(measure, self.posts)))
+
+    def titles_alike(self) -> Floats:
+        titles: dict[str, int] = {}
+        numbers = self.by_post(lambda post: titles.setdefault(post.title, len(titles)))
+        pairs, written = numbers[self.own] * len(titles) + numbers[self.theirs], list(titles)
+        distinct = np.unique(pairs)
+        each = (divmod(pair, len(titles)) for pair in distinct.tolist())
+        alike = np.array([title_likeness(written[a], written[b]) for a, b in each])
+        return alike.take(distinct.searchsorted(pairs))
+
+
 class _Employer(NamedTuple):
     """One way of writing an employer, in one text, and the posts at it by career."""
 
@@ -57,13 +97,19 @@ def as_written_by(posts: tuple[Post, ...], own: tuple[Post, ...], text: str) -> 
     )
 
 
-def match_careers(
-    left: Sequence[Career], right: Sequence[Career]
-) -> dict[tuple[int, int], PostMatch]:
+def match_careers(left: Sequence[Career], right: Sequence[Career]) -> PostMatches:
     """Return the likest posts of each two careers that both name an employer."""
     own_posts, their_posts = _distinct(left), _distinct(right)
+    matches = PostMatches((len(left), len(right)))
+    if own_posts and their_posts:
+        logits = _employer_logits(own_posts, their_posts)
+        _choose_posts(matches, _Jobs(own_posts), _Jobs(their_posts), logits)
+    return matches
+
+
+def _employer_logits(own_posts: Sequence[_Employer], their_posts: Sequence[_Employer]) -> Floats:
     their_letters = [letters_of(post) for post, _, _ in their_posts]
-    logits = [[UNRELATED] * len(their_posts) for _ in own_posts]
+    logits = np.full((len(own_posts), len(their_posts)), UNRELATED)
     cells, pairs = [], []
     for row, (post, text, _) in enumerate(own_posts):
         letters = letters_of(post)
@@ -75,43 +121,63 @@ def match_careers(
         shared = sorted((each for each in shared if each[1] > 1 or each[0] >= 0.5), reverse=True)
         columns = [column for *_, column in shared[:_COMPARED_IN_FULL]]
         for share, _, column in shared[_COMPARED_IN_FULL:]:
-            logits[row][column] = UNRELATED + 10 * share**2
+            logits[row, column] = UNRELATED + 10 * share**2
         if text and len(their_posts) <= 3:  # 化学学院 shares nothing with the headline's 南开大学.
             columns = list(range(len(their_posts)))
         cells += [(row, column) for column in columns]
         pairs += [PostPair(post, their_posts[at][0], text, their_posts[at][1]) for at in columns]
-    for (row, column), logit in zip(cells, same_employer(pairs).tolist(), strict=True):
-        logits[row][column] = logit
+    if cells:
+        logits[*zip(*cells, strict=True)] = same_employer(pairs)
+    return logits
 
-    return _by_career(own_posts, their_posts, logits)
+
+class _Jobs:
+    """Each career's posts at each of its employers, in order of career."""
+
+    def __init__(self, employers: Sequence[_Employer]) -> None:
+        jobs = sorted(
+            (career, at, posts)
+            for at, employer in enumerate(employers)
+            for career, posts in employer.held.items()
+        )
+        careers, employer, self.posts = zip(*jobs, strict=True)
+        self.employer, self.sizes = np.array(employer), np.array(list(map(len, self.posts)))
+        self.careers, self.starts, self._counts = np.unique(
+            careers, return_index=True, return_counts=True
+        )
+
+    def best(self, table: Floats) -> tuple[Floats, Indexes]:
+        """Given a row for each job, return each career's greatest, and the first job with it."""
+        greatest = np.maximum.reduceat(table, self.starts)
+        is_best = table == greatest.repeat(self._counts, 0)
+        jobs = np.where(is_best, np.arange(len(table))[:, None], len(table))
+        return greatest, np.minimum.reduceat(jobs, self.starts)
 
 
-def _by_career(
-    own_posts: Sequence[_Employer], their_posts: Sequence[_Employer], logits: list[list[float]]
-) -> dict[tuple[int, int], PostMatch]:
-    best: dict[tuple[int, int], PostMatch] = {}
-    for (_, _, owners), row in zip(own_posts, logits, strict=True):
-        closest: dict[int, tuple[float, list[Post]]] = {}
-        for (_, _, others), logit in zip(their_posts, row, strict=True):
-            for other, posts in others.items():
-                if other not in closest or logit > closest[other][0]:
-                    closest[other] = logit, posts
-        for at, held in owners.items():
-            for other, (logit, posts) in closest.items():
-                if logit < 0 and is_membership(held[0]):
-                    continue
-                known = best.get((at, other))
-                least = min(
-                    -UNRELATED if held[0].implied else logit, known.least if known else -UNRELATED
-                )
-                if known and known.logit >= logit:
-                    best[at, other] = PostMatch(known.own, known.theirs, known.logit, least)
-                elif len(held) == len(posts) == 1:
-                    best[at, other] = PostMatch(held[0], posts[0], logit, least)
-                else:
-                    own, theirs = max(product(held, posts), key=_titles_alike)
-                    best[at, other] = PostMatch(own, theirs, logit, least)
-    return best
+def _choose_posts(matches: PostMatches, own: _Jobs, theirs: _Jobs, logits: Floats) -> None:
+    """Fill in each two careers' likest employers and, of the posts there, the likest titles."""
+    closest, their_jobs = (each.T[own.employer] for each in theirs.best(logits.T[theirs.employer]))
+    is_seat, is_implied = np.array([[is_membership(p), p.implied] for p, *_ in own.posts]).T
+    is_left_out = is_seat[:, None] & (closest < 0)
+    best, own_jobs = own.best(np.where(is_left_out, -np.inf, closest))
+    counted = np.where(is_left_out | is_implied[:, None], -UNRELATED, closest)
+    least = np.minimum.reduceat(np.minimum(counted, -UNRELATED), own.starts)
+    found = rows, columns = np.isfinite(best).nonzero()
+    jobs, other_jobs = own_jobs[found], their_jobs[own_jobs[found], columns]
+
+    held = [*own.posts, *theirs.posts]
+    firsts = np.array([*accumulate(map(len, held), initial=len(matches.posts))])
+    matches.posts += (post for posts in held for post in posts)
+    chosen = np.array([firsts[jobs], firsts[len(own.posts) + other_jobs]])
+    several = (own.sizes[jobs] * theirs.sizes[other_jobs] > 1).nonzero()[0]
+    if len(several):
+        each = zip(jobs[several].tolist(), other_jobs[several].tolist(), strict=True)
+        chosen[:, several] += np.transpose(
+            [_likest(own.posts[a], theirs.posts[b]) for a, b in each]
+        )
+    cells = own.careers[rows], theirs.careers[columns]
+    matches.own[cells], matches.theirs[cells] = chosen
+    matches.logits[cells], matches.least[cells] = best[found], least[found]
 
 
 @lru_cache(maxsize=4096)
@@ -120,8 +186,9 @@ def is_membership(post: Post) -> bool:
     return bool(_SEAT.search("".join(post.units[-1:]) + post.title))
 
 
-def _titles_alike(pair: tuple[Post, Post]) -> float:
-    return title_likeness(pair[0].title, pair[1].title)
+def _likest(own: Sequence[Post], theirs: Sequence[Post]) -> tuple[int, int]:
+    alike = [title_likeness(a.title, b.title) for a, b in product(own, theirs)]
+    return divmod(alike.index(max(alike)), len(theirs))
 
 
 def _distinct(careers: Sequence[Career]) -> list[_Employer]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -58,8 +60,10 @@ def same_employer(pairs: Sequence[PostPair]) -> Floats:
     logits = np.full(len(pairs), UNRELATED, dtype=np.float32)
     described = {at: row for at, pair in enumerate(pairs) if (row := features(pair, nicknames))}
     if described:
-        rows = [[*map(row.__getitem__, model.names), 1] for row in described.values()]
-        logits[list(described)] = model.of_columns(np.array(rows, dtype=np.float32).T)
+        rows = np.ones((len(described), len(model.names) + 1), dtype=np.float32)
+        values = chain.from_iterable(map(itemgetter(*model.names), described.values()))
+        rows[:, :-1] = np.fromiter(values, float).reshape(len(rows), -1)
+        logits[list(described)] = model.of_columns(rows.T)
     return logits.clip(UNRELATED)
 
 
@@ -76,7 +80,7 @@ def features(pair: PostPair, nicknames: Nicknames) -> dict[str, float] | None:
         other.lstrip("*"), 0
     )
     told = {"implied": pair.own.implied, "short form": short**0.25}
-    return alignment.features | dict(context) | told
+    return {**alignment.features, **dict(context), **told}
 
 
 def _spelled_out(

@@ -11,11 +11,10 @@ from mingshi.default.features.kind import Credit, Feature, Kind, Weighted, lower
 from mingshi.default.features.pairing import Pairing
 from mingshi.facts.careers import (
     Career,
-    PostMatch,
+    PostMatches,
     as_written_by,
     is_membership,
     match_careers,
-    title_likeness,
 )
 from mingshi.facts.columns import DEPARTMENT, EMPLOYER, TITLE, field_of
 from mingshi.facts.english import is_guesswork
@@ -45,6 +44,7 @@ _MEASURES = (
     "at another time",
 )
 _CELLS = (EMPLOYER, DEPARTMENT, TITLE)
+_UNDATED = np.nan, np.nan
 
 
 def _extract(draft: Draft) -> None:
@@ -64,7 +64,7 @@ def _extract(draft: Draft) -> None:
         draft.signal("bystander", bool(_BYSTANDER.search(text, first, start)))
 
 
-def matches(pairing: Pairing) -> dict[tuple[int, int], PostMatch]:
+def matches(pairing: Pairing) -> PostMatches:
     """Return the likest two posts of each pair in which both name an employer."""
     documents, others = pairing.left.clues, pairing.right.clues
     left, right = (
@@ -82,7 +82,7 @@ def matches(pairing: Pairing) -> dict[tuple[int, int], PostMatch]:
         for row, document in enumerate(documents) if entry.record.foreign else ():
             career = Career(_posts_of(entry, document), entry.surroundings)
             if match := match_careers([left[row]], [career]).get((0, 0)):
-                found[row, column] = match
+                found.put((row, column), match)
     return found
 
 
@@ -93,25 +93,18 @@ def _posts_of(entry: Clues, document: Clues) -> tuple[Post, ...]:
 
 
 def _measures(pairing: Pairing) -> dict[str, Floats]:
-    table = np.zeros((len(_MEASURES), *pairing.shape), dtype=np.float32)
-    found = pairing.once(matches)
-    if found:
-        rows = [
-            (
-                1,
-                logit,
-                least,
-                title_likeness(own.title, theirs.title),
-                is_membership(own),
-                own.implied,
-                pairing.right.clues[other].record.foreign
-                and _is_guessed(pairing.right.clues[other]),
-                *_times(pairing, at, match),
-            )
-            for (at, other), match in found.items()
-            for own, theirs, logit, least in [match]
-        ]
-        table[:, *np.array(list(found)).T] = np.array(rows, dtype=np.float32).T
+    found, table = pairing.once(matches), np.zeros((len(_MEASURES), *pairing.shape), np.float32)
+    if (known := found.own > 0).any():
+        table[:] = (
+            known,
+            found.logits,
+            found.least,
+            found.titles_alike(),
+            found.by_post(is_membership)[found.own],
+            found.by_post(lambda post: post.implied)[found.own],
+            known & list(map(_is_guessed, pairing.right.clues)),
+            *_times(pairing, found),
+        )
     measures: dict[str, Floats] = dict(zip(_MEASURES, table, strict=True))
     measures["same"] = measures["known"] * sigmoid(measures["log-odds"])
     measures["different"] = measures["known"] - measures["same"]
@@ -120,16 +113,22 @@ def _measures(pairing: Pairing) -> dict[str, Floats]:
 
 def _is_guessed(entry: Clues) -> bool:
     """An English brand says little of the employer's Chinese name."""
-    return any(is_guesswork(unit) for post in entry.record.posts for unit in post.units[:1])
+    units = (unit for post in entry.record.posts for unit in post.units[:1])
+    return entry.record.foreign and any(map(is_guesswork, units))
 
 
-def _times(pairing: Pairing, at: int, match: PostMatch) -> tuple[bool, bool]:
+def _times(pairing: Pairing, found: PostMatches) -> tuple[Floats, Floats]:
     """Return whether the two posts were held at one time, and whether at different times."""
-    own, theirs = match.own.period or pairing.left.clues[at].record.date, match.theirs.period
-    if own and theirs and not match.own.former:
-        overlap = own[0] <= theirs[1] and theirs[0] <= own[1]
-        return overlap, not overlap
-    return False, match.own.former or match.theirs.former
+    periods = found.by_post(lambda post: post.period or _UNDATED).T
+    dates = np.array([each.record.date or _UNDATED for each in pairing.left.clues]).T
+    own, theirs = periods[:, found.own], periods[:, found.theirs]
+    own = np.where(np.isnan(own), dates[..., None], own)
+    former = found.by_post(lambda post: post.former)
+    is_dated = ~np.isnan(own[0] + theirs[0]) & ~former[found.own]
+    overlap = (own[0] <= theirs[1]) & (theirs[0] <= own[1])
+    return is_dated & overlap, np.where(
+        is_dated, ~overlap, former[found.own] | former[found.theirs]
+    )
 
 
 def same_post(pairing: Pairing) -> Floats:

@@ -45,10 +45,9 @@ class Pairs(NamedTuple):
     @staticmethod
     def among(collective: Collective, chosen: Sequence[int]) -> "Pairs":
         pairing, cells = collective.comparison.document_pairs, np.ix_(chosen, chosen)
-        shared = same_post(pairing).copy()
-        for cell, match in pairing.once(matches).items():
-            if match.logit > 0 and is_membership(match.own):
-                shared[cell] = 0
+        found = pairing.once(matches)
+        is_a_seat = (found.logits > 0) & found.by_post(is_membership)[found.own]
+        shared = same_post(pairing) * ~is_a_seat
         shared, logits = shared[cells], collective.pair_among(chosen)
         if not len(collective.entries) and not collective.alone:
             # Regrouping helps among a few documents, but among many it splits bearers.
