@@ -42,14 +42,14 @@ class Search:
                 found.setdefault(name, []).append(hit)
         return [_sighting(document, name, hits) for name, hits in found.items()]
 
-    def _hits(self, text: str, unlisted: Finder) -> Iterator[Hit]:
+    def _hits(self, text: str, unlisted: Finder) -> Iterable[Hit]:
         """Every listed name is found, asked about or not, for it may hold a shorter one."""
-        finders = (finder for finder in (self._listed, unlisted) if finder)
+        finders = filter(None, (self._listed, unlisted))
         hits = [Hit(key, span, key) for finder in finders for key, span in finder.find(text)]
         folded = fold(text) if hits or self._spotters else ""
         for spotter in self._spotters:
             hits = list(spotter.find(text, folded, hits))
-        return _outermost(hits, folded)
+        return hits and _outermost(hits, folded)
 
     def _unlisted_spellings(self, kb: KnowledgeBase, names: Iterable[str]) -> dict[str, str]:
         known = kb.spellings()

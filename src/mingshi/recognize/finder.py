@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import rjieba
-from ahocorasick_rs import BytesAhoCorasick, Implementation
+from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 from numpy.typing import NDArray
 
 from mingshi.records import Span
@@ -19,6 +19,8 @@ _SEPARATOR = ord(" ")
 _UNIT_BYTES = 2
 # A DFA scans three times as fast, but takes about 2 kB for each character of the names.
 _DFA_CHARACTERS = 20_000
+# So few are scanned for with vector instructions, but only if overlaps are not asked for.
+_FEW_NAMES = 32
 
 
 class Finder:
@@ -35,15 +37,22 @@ class Finder:
     def _keys(self) -> list[str]:
         return sorted(self._spellings)  # In this order, a large automaton builds twice as fast.
 
-    @cached_property
-    def _automaton(self) -> BytesAhoCorasick:
+    def _patterns(self) -> Iterator[bytes]:
         units = _units("".join(self._keys)).tobytes()
         bounds = (_UNIT_BYTES * np.cumsum([0, *map(len, self._keys)])).tolist()
-        small = len(units) <= _UNIT_BYTES * _DFA_CHARACTERS
-        return BytesAhoCorasick(
-            map(units.__getitem__, map(slice, bounds[:-1], bounds[1:])),
-            implementation=Implementation.DFA if small else Implementation.ContiguousNFA,
-        )
+        return map(units.__getitem__, map(slice, bounds[:-1], bounds[1:]))
+
+    @cached_property
+    def _automaton(self) -> BytesAhoCorasick:
+        small = sum(map(len, self._keys)) <= _DFA_CHARACTERS
+        implementation = Implementation.DFA if small else Implementation.ContiguousNFA
+        return BytesAhoCorasick(self._patterns(), implementation=implementation)
+
+    @cached_property
+    def _quick_check(self) -> BytesAhoCorasick | None:
+        if len(self._keys) > _FEW_NAMES:
+            return None
+        return BytesAhoCorasick(self._patterns(), matchkind=MatchKind.LeftmostFirst)
 
     def __len__(self) -> int:
         return len(self._spellings)
@@ -57,6 +66,8 @@ class Finder:
     def find(self, text: str) -> Iterator[tuple[str, Span]]:
         """Yield the key and span of each occurrence; those of different names may overlap."""
         letters, closed_up = _closed_up(text)
+        if self._quick_check and not self._quick_check.find_matches_as_indexes(closed_up):
+            return
         matches = self._automaton.find_matches_as_indexes(closed_up, overlapping=True)
         if not matches:
             return

@@ -120,6 +120,9 @@ class MaskSpotter:
         split: list[Hit] = []
         masked: list[Hit] = []
         for sign in self._signs(folded):
+            # A surname stands right before a sign, or before 志某 and the like.
+            if self._openings.isdisjoint(folded[max(sign.start() - 3, 0) : sign.start()]):
+                continue
             readings = [each for each in _readings(folded, sign) if each[0][0] in self._openings]
             if readings and sign["title"] and (hit := self._split(folded, readings)):
                 split.append(hit)

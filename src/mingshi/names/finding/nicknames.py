@@ -34,9 +34,12 @@ class NicknameSpotter:
 
     def find(self, text: str, folded: str, hits: list[Hit]) -> list[Hit]:
         """One counts if the text has the entry's name too, or some nouns of its description."""
+        spelled = list(self._finder.find(text))
+        if not spelled:
+            return hits
         places: dict[str, list[Span]] = {}
         ends = {hit.span[1] for hit in hits}  # Those of 沈子瑜 are found already.
-        for key, span in self._finder.find(text):
+        for key, span in spelled:
             if span[1] not in ends:
                 places.setdefault(key, []).append(span)
         named = {hit.listed for hit in hits if not hit.doubtful}

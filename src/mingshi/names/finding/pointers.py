@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import rjieba
+from ahocorasick_rs import AhoCorasick, Implementation
 from numpy.typing import NDArray
 
 from mingshi.names.finding.titles import INSIDER, TITLE
@@ -124,18 +125,25 @@ class Crowd:
         return most_pointed_to(islice((p for p in ranked if fits(p.key)), _WEIGHED), around)
 
     @cached_property
-    def _forms(self) -> Forms:
+    def _forms(self) -> AhoCorasick:
         each = (_employer_forms(person.description).values() for person in self._people)
-        return _by_opening(chain.from_iterable(chain.from_iterable(each)))
+        forms = set[str]().union(*chain.from_iterable(each))
+        return AhoCorasick(forms, implementation=Implementation.ContiguousNFA)
+
+    @cached_property
+    def _descriptions(self) -> str:
+        return "\n".join(person.description for person in self._people)
 
     def _may_point(self, around: Surroundings) -> bool:
         """Whether `_points` could be above 0 for anyone. Mostly it is not, and this is quicker."""
-        descriptions = (person.description for person in self._people if around.beside[2:])
-        return (
-            bool(around.numbers or around.born)
-            or _has_a_form(f"{around.beside}\n{around.earlier}", self._forms)
-            or any(_shares_a_phrase(description, around.beside) for description in descriptions)
-        )
+        beside = around.beside
+        if around.numbers or around.born:
+            return True
+        if self._forms.find_matches_as_strings(f"{beside}\n{around.earlier}"):
+            return True
+        starts = _shared_trigrams(self._descriptions, beside)
+        descriptions = (person.description for person in self._people if starts)
+        return any(_shares_a_phrase(description, beside, starts) for description in descriptions)
 
     def _likeliest(self, around: Surroundings) -> Sequence[int]:
         """Rank by the rarity of the bigrams that a description shares with the surroundings."""
@@ -177,7 +185,8 @@ def _points(description: str, around: Surroundings) -> int:
         return _NUMBER
     points = _BIRTH if around.born and around.born in _births(description) else 0
     forms = _employer_forms(description)
-    if _has_a_form(around.beside, forms) or _shares_a_phrase(description, around.beside):
+    beside, starts = around.beside, _shared_trigrams(description, around.beside)
+    if _has_a_form(beside, forms) or _shares_a_phrase(description, beside, starts):
         return points + _EMPLOYER + _TITLE * _has_title(description, around.title)
     if _has_a_form(around.earlier, forms):
         has_title = _has_title(description, around.title)
@@ -224,10 +233,14 @@ def _is_a_brand(cell: str) -> bool:
     return all(tag in ("nz", "nt") for _, tag in rjieba.tag(cell))
 
 
-def _shares_a_phrase(description: str, beside: str) -> bool:
+def _shared_trigrams(description: str, beside: str) -> list[int]:
+    return [start for start in range(len(beside) - 2) if beside[start : start + 3] in description]
+
+
+def _shares_a_phrase(description: str, beside: str, starts: Iterable[int]) -> bool:
     """Whether both have some words that are more than a title and a trade: 禾岭镇党委, 文化部."""
     end = 0
-    for start in range(len(beside) - 2):
+    for start in starts:
         if start + 3 > end and beside[start : start + 3] in description:
             end = start + 3
             while end < len(beside) and beside[start : end + 1] in description:
