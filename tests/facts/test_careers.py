@@ -8,7 +8,7 @@ from mingshi.facts.record import Post
 EMPLOYERS = (
     (),
     ("云杉药业",),
-    ("云杉药业股份有限公司",),
+    ("云杉置业",),
     ("禾岭大学", "化学学院"),
     ("禾岭市政协",),
 )

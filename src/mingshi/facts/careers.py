@@ -73,7 +73,7 @@ class PostMatches:
         distinct = np.unique(pairs)
         each = (divmod(pair, len(titles)) for pair in distinct.tolist())
         alike = np.array([title_likeness(written[a], written[b]) for a, b in each])
-        return alike.take(distinct.searchsorted(pairs))
+        return np.asarray(alike.take(distinct.searchsorted(pairs)))
 
 
 class _Employer(NamedTuple):
