@@ -48,8 +48,8 @@ class PostMatches:
 
     def __init__(self, shape: tuple[int, int]) -> None:
         self.posts = [Post((), "", "")]
-        self.own, self.theirs = np.zeros((2, *shape), dtype=np.int64)
-        self.logits, self.least = np.zeros((2, *shape))
+        self.own, self.theirs = np.zeros(shape, np.int64), np.zeros(shape, np.int64)
+        self.logits, self.least = np.zeros(shape), np.zeros(shape)
 
     def get(self, cell: tuple[int, int]) -> PostMatch | None:
         if not self.own[cell]:
@@ -70,10 +70,10 @@ class PostMatches:
         titles: dict[str, int] = {}
         numbers = self.by_post(lambda post: titles.setdefault(post.title, len(titles)))
         pairs, written = numbers[self.own] * len(titles) + numbers[self.theirs], list(titles)
-        distinct = np.unique(pairs)
-        each = (divmod(pair, len(titles)) for pair in distinct.tolist())
+        distinct = sorted(set(pairs.ravel().tolist()))
+        each = (divmod(pair, len(titles)) for pair in distinct)
         alike = np.array([title_likeness(written[a], written[b]) for a, b in each])
-        return np.asarray(alike.take(distinct.searchsorted(pairs)))
+        return np.asarray(alike.take(np.searchsorted(distinct, pairs)))
 
 
 class _Employer(NamedTuple):
@@ -124,10 +124,10 @@ def _employer_logits(own_posts: Sequence[_Employer], their_posts: Sequence[_Empl
             logits[row, column] = UNRELATED + 10 * share**2
         if text and len(their_posts) <= 3:  # 化学学院 shares nothing with the headline's 南开大学.
             columns = list(range(len(their_posts)))
-        cells += [(row, column) for column in columns]
+        cells += [row * len(their_posts) + column for column in columns]
         pairs += [PostPair(post, their_posts[at][0], text, their_posts[at][1]) for at in columns]
     if cells:
-        logits[*zip(*cells, strict=True)] = same_employer(pairs)
+        logits.put(cells, same_employer(pairs))
     return logits
 
 
@@ -142,16 +142,14 @@ class _Jobs:
         )
         careers, employer, self.posts = zip(*jobs, strict=True)
         self.employer, self.sizes = np.array(employer), np.array(list(map(len, self.posts)))
-        self.careers, self.starts, self._counts = np.unique(
-            careers, return_index=True, return_counts=True
-        )
+        starts = {career: at for at, career in reversed([*enumerate(careers)])}
+        self.careers, self.starts = np.array(sorted(starts.items())).T
 
     def best(self, table: Floats) -> tuple[Floats, Indexes]:
         """Given a row for each job, return each career's greatest, and the first job with it."""
-        greatest = np.maximum.reduceat(table, self.starts)
-        is_best = table == greatest.repeat(self._counts, 0)
-        jobs = np.where(is_best, np.arange(len(table))[:, None], len(table))
-        return greatest, np.minimum.reduceat(jobs, self.starts)
+        # Complex numbers are ordered by their real part first.
+        best = np.maximum.reduceat(table - 1j * np.arange(len(table))[:, None], self.starts)
+        return best.real, -best.imag.astype(np.int64)
 
 
 def _choose_posts(matches: PostMatches, own: _Jobs, theirs: _Jobs, logits: Floats) -> None:

@@ -119,16 +119,17 @@ def _is_guessed(entry: Clues) -> bool:
 
 def _times(pairing: Pairing, found: PostMatches) -> tuple[Floats, Floats]:
     """Return whether the two posts were held at one time, and whether at different times."""
+    former = found.by_post(lambda post: post.former)
+    own_is_past, is_past = former[found.own], former[found.own] | former[found.theirs]
+    if not any(post.period for post in found.posts):
+        return np.zeros(pairing.shape, dtype=bool), is_past
     periods = found.by_post(lambda post: post.period or _UNDATED).T
     dates = np.array([each.record.date or _UNDATED for each in pairing.left.clues]).T
     own, theirs = periods[:, found.own], periods[:, found.theirs]
     own = np.where(np.isnan(own), dates[..., None], own)
-    former = found.by_post(lambda post: post.former)
-    is_dated = ~np.isnan(own[0] + theirs[0]) & ~former[found.own]
+    is_dated = ~np.isnan(own[0] + theirs[0]) & ~own_is_past
     overlap = (own[0] <= theirs[1]) & (theirs[0] <= own[1])
-    return is_dated & overlap, np.where(
-        is_dated, ~overlap, former[found.own] | former[found.theirs]
-    )
+    return is_dated & overlap, np.where(is_dated, ~overlap, is_past)
 
 
 def same_post(pairing: Pairing) -> Floats:
