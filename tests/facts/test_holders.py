@@ -37,6 +37,8 @@ def test_a_post_that_the_words_give_to_another_is_not_ones_own(text, title):
     "text",
     [
         "副场长柯明轩、邵景澜到会。",
+        "(副场长柯明轩邵景澜)",
+        "副场长柯明轩(女)、谷闻笛、tom邵景澜到会。",
         "聘任邵景澜和柯明轩为副场长。",
         "副场长柯明轩(原名邵景澜)到会。",
         "柯明轩是副场长邵景澜的徒弟。",

@@ -23,12 +23,12 @@ _RELATIVE = re.compile(
 )
 _BACK_TO_THEM = re.compile("[他她]|本人|自己")
 _ATTENDANCE = re.compile("(?:会议)?(?:[出列缺]席|主持|参[加会]|[与到]会|请假|记录)(人员?|者|领导)?")
-_ASIDE = r"(?:\([^()]{1,12}\))?"
+# What is left of a list without its tagged names. A byline may have nothing between them.
 _IN_ONE_LIST = re.compile(
-    rf"{_POLITE}{_ASIDE}(?:[、, 和与及]+[^\W为任是和与及]{{2,5}}{_ASIDE})*[、, 和与及]+"
+    rf"{_POLITE}(?:[、,/ 和与及()a-z]|(?<=\()[^()]{{1,12}}(?=\))|(?<=、)\w{{2,4}}(?=、))*+"
 )
 _ALSO_CALLED = re.compile(r"[,( ]*(?:\w{1,3}[名称号叫]|[字即(])[:“为]*")
-_CLAUSE_END, _SENTENCE_END = re.compile(r"[,。;!?\n]"), re.compile(r"[。;!?]")
+_CLAUSE_END = re.compile(r"[,。;!?\n]")
 _APPOINTS_REACH = 60
 
 
@@ -56,7 +56,10 @@ def is_held_by(post: Post, folded: str, mention: Span, others: Sequence[Span]) -
         ),
         None,
     )
-    return not holder or _go_together(folded, min(holder, mention), max(holder, mention), end)
+    if not holder:
+        return True
+    first, second = sorted((holder, mention))
+    return not first[1] < end <= second[0] and _go_together(folded, first, second, others)
 
 
 def appointments(folded: str, written: str, mention: Span, posts: Sequence[Post]) -> Iterator[Post]:
@@ -85,9 +88,8 @@ def _is_attached(folded: str, end: int, person: Span, others: Sequence[Span]) ->
     return bool(_IS.match(folded, first, last))
 
 
-def _go_together(folded: str, first: Span, second: Span, end: int) -> bool:
+def _go_together(folded: str, first: Span, second: Span, others: Sequence[Span]) -> bool:
     """副镇长沈岚、柯明 share a title, and so do the two names of one person."""
-    if first[1] < end <= second[0] or _SENTENCE_END.search(folded, first[1], second[0]):
-        return False
-    between = first[1], second[0]
-    return any(each.fullmatch(folded, *between) for each in (_IN_ONE_LIST, _ALSO_CALLED))
+    named = {at for span in others for at in range(*span)}
+    between = "".join(folded[at] for at in range(first[1], second[0]) if at not in named)
+    return any(each.fullmatch(between) for each in (_IN_ONE_LIST, _ALSO_CALLED))
