@@ -46,7 +46,7 @@ def career(records: Sequence[Record]) -> list[Held]:
     return [each for each in titled if len(each.records) >= least]
 
 
-def is_membership(post: Post) -> bool:
+def is_held_by_many(post: Post) -> bool:
     """Hundreds hold such a post at once, so two namesakes may."""
     return ("".join(post.units[-1:]) + post.title).endswith(_MEMBERSHIPS)
 

@@ -7,7 +7,7 @@ from itertools import combinations
 from mingshi.facts.compare import compare, rules_out
 from mingshi.facts.credits import is_credit
 from mingshi.facts.record import ALIVE, Post, Record
-from mingshi.facts.summary import is_membership, lifetime
+from mingshi.facts.summary import is_held_by_many, lifetime
 from mingshi.names.placeholders import is_placeholder
 from mingshi.names.recurrence import is_rare
 from mingshi.people.cast import Member
@@ -65,6 +65,6 @@ def _sole_post(member: Member) -> tuple[str, str] | None:
 
 
 def _is_particular(post: Post) -> bool:
-    if not post.title or post.implied or is_membership(post):
+    if not post.title or post.implied or is_held_by_many(post):
         return False
     return not _OF_ANYWHERE.match("".join(post.units))

@@ -14,7 +14,7 @@ from mingshi.default.features.posts import matches, same_post
 from mingshi.default.linking.collective import Collective
 from mingshi.facts.careers import names_employer
 from mingshi.facts.record import Post, Record
-from mingshi.facts.summary import is_membership, lifetime
+from mingshi.facts.summary import is_held_by_many, lifetime
 from mingshi.facts.units import parse
 from mingshi.names.recurrence import RARE
 from mingshi.networks.mlp import Floats, sigmoid
@@ -46,7 +46,7 @@ class Pairs(NamedTuple):
     def among(collective: Collective, chosen: Sequence[int]) -> "Pairs":
         pairing, cells = collective.comparison.document_pairs, np.ix_(chosen, chosen)
         found = pairing.once(matches)
-        is_a_seat = (found.logits > 0) & found.by_post(is_membership)[found.own]
+        is_a_seat = (found.logits > 0) & found.by_post(is_held_by_many)[found.own]
         shared = same_post(pairing) * ~is_a_seat
         shared, logits = shared[cells], collective.pair_among(chosen)
         if not len(collective.entries) and not collective.alone:
@@ -66,7 +66,12 @@ def _tell_of_one_post(clues: Sequence[Clues]) -> Marks:
     holders: dict[str, dict[tuple[str, ...], tuple[Post, list[int]]]] = defaultdict(dict)
     for at, each in enumerate(clues):
         for post in each.record.posts:
-            if post.units and len(post.title) > 1 and not post.implied and not is_membership(post):
+            if (
+                post.units
+                and len(post.title) > 1
+                and not post.implied
+                and not is_held_by_many(post)
+            ):
                 holders[post.title].setdefault(post.units, (post, []))[1].append(at)
     marks = np.zeros((len(clues),) * 2, dtype=bool)
     for at, each in enumerate(clues):
