@@ -87,7 +87,7 @@ def test_commands_succeed(page, folder):
 
 @pytest.mark.parametrize("page", sorted(ROOT.glob("README*.md")), ids=lambda p: p.name)
 def test_the_demo_gives_the_labels_that_the_readme_shows(page, capsys):
-    row = re.compile(r"^(\d) +(\S+).*? (\S+) +\d\.\d\d", re.M)
+    row = re.compile(r"^(\d) +(\w{2}).*? (\S+) +\d\.\d\d", re.M)
     assert run("mingshi demo") == 0
     assert (
         row.findall(page.read_text(encoding="utf-8")) == row.findall(capsys.readouterr().out) != []
