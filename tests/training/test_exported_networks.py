@@ -106,7 +106,8 @@ def test_post_tagger(train, load_from, monkeypatch):
     output, printed = train("training.facts.tagger DATA --steps 20")
     assert "held out" in printed
     states = network.read(CODES).states
-    window = posts.Window(states, np.arange(len(CODES)) % posts.PLACES, np.arange(len(CODES)))
-    trained = exported[0](torch.tensor(states)[:, None], torch.tensor(window.places)[:, None])
+    at = np.arange(len(CODES))
+    window = posts.Window(states, at * 7, at % posts.PLACES, at)
+    trained = exported[0](*(torch.tensor(getattr(window, name))[:, None] for name in posts.INPUTS))
     load_from(output)
     assert error(window.logits(), trained[:, 0]) < 0.001
