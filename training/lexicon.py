@@ -71,6 +71,26 @@ def name_characters(names: set[str]) -> dict[str, dict[str, float]]:
     }
 
 
+def popular_given_names() -> dict[str, int]:
+    """Return roughly how many bear each given name that is common among ordinary people.
+
+    The encyclopedia has few women, children or farmers, and has each name only once.
+    """
+    tiers = sorted((int(count), names.split()) for count, names in corpus.table("popular"))
+    return {fold(name): count for count, names in tiers for name in names}
+
+
+def with_popular(given: dict[str, float], popular: dict[str, int]) -> dict[str, float]:
+    """No character is rarer than its share of the popular names, taken at half its weight."""
+    counts: Counter[str] = Counter()
+    for name, count in popular.items():
+        counts.update(dict.fromkeys(name, count))
+    rarity = {char: round(math.log(2 * counts.total() / n), 1) for char, n in counts.items()}
+    return {
+        c: min(each.get(c, math.inf) for each in (given, rarity)) for c in sorted(given | rarity)
+    }
+
+
 def report(names: set[str], split: Split) -> None:
     held = set(filter(split.for_combination, names))
     surnames, given = name_characters(names - held).values()
@@ -82,4 +102,6 @@ if __name__ == "__main__":
     settings = parse_settings("lexicon.json", __doc__)
     names = borne_names(settings.data)
     report(names, Split(settings.data))
-    manifest.write_table(settings.output, {"divisions": divisions(), **name_characters(names)})
+    table, popular = name_characters(names), popular_given_names()
+    table["given"] = with_popular(table["given"], popular)
+    manifest.write_table(settings.output, {"divisions": divisions(), **table, "popular": popular})

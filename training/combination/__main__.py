@@ -4,6 +4,7 @@ python -m training.combination DATA
 """
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,14 +18,20 @@ from mingshi.networks.choices import Choices
 from mingshi.networks.mlp import MLP, Floats
 from training import manifest, mlp
 from training.combination.arranging import Arranger
-from training.combination.cases import Cases
+from training.combination.cases import Bearer, Cases
+from training.combination.gatherings import gatherings
 from training.combination.lessons import Lessons
+from training.combination.recurring import recurring
 from training.combination.rows import Rows
 from training.combination.screenings import Screenings
 from training.people import FOLDS
 from training.settings import parse_settings
 
 STEPS = 2400
+_BATCH, _DECAY = 1024, 0.2
+# Each stage learns from single networks and then gets their mean, which errs less. So the last
+# one is too unsure. This factor was chosen on the benchmarks' calibration.
+_SHARPER = 1.1
 Folds = Sequence[Sequence[Lesson]]
 
 
@@ -54,7 +61,7 @@ def fit_stages(folds: Folds, probes: Probes, steps: int, without: Collection[str
         networks, loss = [], 0.0
         for held, tested in enumerate(taught):
             rest = Choices.join([each for each in taught if each is not tested])
-            networks.append(mlp.fit(signs, rest, steps, held))
+            networks.append(mlp.fit(signs, rest, steps, held, _BATCH, _DECAY))
             loss += tested.loss(networks[-1].of_columns(tested.columns))[0]
             model = collectives[held][0].model.with_stage(stage, networks[-1])
             for collective in collectives[held]:
@@ -62,7 +69,13 @@ def fit_stages(folds: Folds, probes: Probes, steps: int, without: Collection[str
         shipped = shipped.with_stage(stage, MLP.mean(networks))
         count, weight = (sum(map(size, taught)) for size in (_count, _weight))
         print(f"{stage}: {count:,} choices, held-out loss {loss / weight:.4f}", flush=True)
-    return shipped
+    return sharpened(shipped)
+
+
+def sharpened(model: Model) -> Model:
+    last = model.stages["settle"]
+    scaled = replace(last, second=last.second * _SHARPER, linear=last.linear * _SHARPER)
+    return model.with_stage("settle", scaled)
 
 
 def _count(taught: Choices) -> int:
@@ -73,21 +86,23 @@ def _weight(taught: Choices) -> float:
     return float(taught.weights.sum())
 
 
-def arrange(cases: Cases, rows: Rows) -> tuple[Folds, Probes]:
+def arrange(cases: Cases, rows: Rows, unlisted: Sequence[Bearer]) -> tuple[Folds, Probes]:
     bearers = [*cases.known, *(each for name in cases.listed for each in name.bearers)]
     crowd = [each.documents[0].vectors[MEANING] for each in bearers if each.documents]
     probes = Probes(fit_types(cases), np.array(crowd[::2], dtype=np.float32))
     folds = []
     for fold in range(FOLDS):
         arranger = Arranger(probes, fold)
-        lessons = (*Lessons(cases, fold, arranger), *Screenings(rows, fold, arranger))
+        lessons = [*Lessons(cases, fold, arranger), *Screenings(rows, fold, arranger)]
+        persons = [each for each in (*bearers, *unlisted) if each.fold == fold and each.type == "P"]
+        lessons += gatherings([each for each in persons if each.documents], rows.common, arranger)
         folds.append([lesson for lesson in lessons if len(lesson.labels)])
     return folds, probes
 
 
 def prepare(data: Path) -> tuple[Folds, Probes]:
     cases = Cases(data)
-    return arrange(cases, Rows(data, cases.common_names))
+    return arrange(cases, Rows(data, cases.common_names), list(recurring(data)))
 
 
 def save(model: Model, path: Path) -> None:

@@ -13,6 +13,9 @@ from mingshi.default.linking.learning import NOT_LINKED, Lesson
 from mingshi.default.table import Probes, Table
 from training.combination.cases import Name
 
+# The training news has dates, and much of what users bring has none.
+_UNDATED = 0.6
+
 
 class Arranger:
     def __init__(self, probes: Probes, seed: int) -> None:
@@ -40,6 +43,8 @@ class Arranger:
         most = min(self.rng.randint(2, 12), most) if self.rng.random() < 0.15 else most
         rows = self.rng.sample(rows, min(len(rows), most))
         assumed = like and {signal: like[signal] for signal in NAME_SIGNALS}
+        if self.rng.random() < _UNDATED:
+            assumed = {**(assumed or {}), "year": 0}
         documents = Table([clues for clues, _, _ in rows], self._probes, assumed)
         bearers = np.tile(bearers_at(documents["name rarity"])[:, None].clip(1.5), len(listed))
         return Lesson(

@@ -9,7 +9,7 @@ from pathlib import Path
 from mingshi import Entry
 from mingshi.default.clues import Clues
 from mingshi.default.describe import describe_entry
-from mingshi.default.features.name import name_signals
+from mingshi.default.features.name import bearers_at, name_signals
 from mingshi.names.registered import parse_firm
 from mingshi.recognize.finder import Finder
 from mingshi.text.fold import name_key
@@ -18,6 +18,7 @@ from training.combination.cases import is_a_name, sighted
 from training.facts import labels
 
 _DOCUMENTS_OF_A_FIRM = 3
+_COMMON_FROM = 3000
 
 
 @dataclass
@@ -65,6 +66,7 @@ class Rows:
         short = corpus.records(data / "train/short-entries.jsonl.xz")
         borne += [row["name"] for row in short if len(row["name"]) < 4][::4]
         self.names = [name_signals(name_key(name)) for name in borne if self._split.usable(name)]
+        self.common = [s for s in self.names if bearers_at(s["name rarity"]) > _COMMON_FROM]
 
     def _in_the_news(self) -> Iterator[Listed]:
         for person in labels.in_the_news(self._data):

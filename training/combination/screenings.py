@@ -22,7 +22,6 @@ from training.combination.rows import Listed, Rows
 
 Signals = Mapping[str, float]
 _NEIGHBOURS = 30
-_COMMON_FROM = 3000
 # By the name's expected bearers: the strangers in the news, and the chance that the listed one is.
 _BEARERS = np.log([2, 100, 1000, 10_000, 300_000, 30_000_000])
 _STRANGERS, _APPEARS = (0.04, 0.2, 0.8, 1.8, 2.6, 4), (1, 0.95, 0.8, 0.65, 0.55, 0.3)
@@ -48,8 +47,7 @@ class Screenings:
             for source in (rows.people, rows.invented, rows.firms)
         )
         self._lesson, self._rng = arranger.lesson, arranger.rng
-        self._names = rows.names
-        self._common = [s for s in rows.names if bearers_at(s["name rarity"]) > _COMMON_FROM]
+        self._names, self._common = rows.names, rows.common
         self._near = self._neighbours()
 
     def _neighbours(self) -> list[list[Listed]]:

@@ -17,7 +17,7 @@ from mingshi.default.linking.blocks import mixed_blocks
 from mingshi.default.linking.candidates import Candidates
 from mingshi.default.linking.collective import OTHER, OUT
 from mingshi.default.linking.learning import NOT_LINKED, UNLABELLED, Lesson, choices
-from mingshi.default.linking.verdict import DEFAULT_THRESHOLD, verdict
+from mingshi.default.linking.verdict import DEFAULT_THRESHOLD, verdict, weights_against
 from mingshi.default.model import FILENAME, Corrections, Model, corrections_text, shipped
 from mingshi.engine import Profile
 from mingshi.errors import MingshiError
@@ -180,10 +180,10 @@ def _outcomes(lessons: Iterable[Lesson], model: Model) -> Iterator[tuple[bool, f
     """Yield, for each label, whether the verdict is right, and the label's log loss."""
     for lesson in lessons:
         collective = lesson.collective(model)
-        rows = zip(lesson.labels, collective.chances, collective.is_name.tolist(), strict=True)
-        for label, links, is_name in rows:
+        columns = collective.chances, collective.is_name.tolist(), weights_against(collective)
+        for label, links, is_name, against in zip(lesson.labels, *columns, strict=True):
             if label != UNLABELLED:
-                outcome = verdict(links, is_name, DEFAULT_THRESHOLD, firms=collective.firms).outcome
+                outcome = verdict(links, is_name, DEFAULT_THRESHOLD, against).outcome
                 hit = is_name * links.sum()
                 chances = {OUT: is_name - hit, OTHER: 1 - is_name, NOT_LINKED: 1 - hit}
                 chance = is_name * links[label] if label >= 0 else chances[label]

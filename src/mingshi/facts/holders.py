@@ -9,9 +9,10 @@ from mingshi.records import Span
 
 _POLITE = "(?:同志|先生|女士)?"
 _TAKES_OFFICE = "(?:[接调出担升改转兼就]任|当选为?|被?(?:任命|选举|推选|选|聘)为)"
+_WHEN = r"[将已拟]?(?:[于自从][\d〇一二三四五六七八九十今明去下上本年月日初底]{2,12}起?)?(?:正式)?"
 _IS = re.compile(rf"{_POLITE}(?:{_TAKES_OFFICE}|[现曾时]?任(?![命用])|[为是系])")
 _APPOINTED = re.compile(
-    rf"{_POLITE}(?:{_TAKES_OFFICE}|(?P<bare>为))了?"
+    rf"{_POLITE}(?:{_WHEN}{_TAKES_OFFICE}|(?P<bare>为))了?"
     r"(?P<post>(?:(?![的了一为任后时前])\w){0,24}?"
     r"(?:\w长|书记|主[任席]|经理|总[裁监]))(?=[,。;\n]|$)"
 )

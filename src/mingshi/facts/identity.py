@@ -23,7 +23,8 @@ _RESIDENT = re.compile(r"[\d*]{6}[12*][\d*]{10}[\dx*]")
 _TAIWANESE = re.compile(r"[a-z]([12])[\d*]{8}")
 # Those of Taiwan and Hong Kong. A passport's changes when it is renewed.
 _FOR_LIFE = re.compile(rf"{_TAIWANESE.pattern}|[a-z][\d*]{{6}}[\da*]")
-_WHOLE = re.compile(r"(?<!\d)[1-8]\d{5}(?:19|20)[\d*]{9}[\dx](?!\d)")
+# A pattern that opens with a look behind would be tried at every character.
+_WHOLE = re.compile(r"[1-8](?<!\d\d)\d{5}(?:19|20)[\d*]{9}[\dx](?!\d)")
 _MOST_STRAY = 50
 # Fewer equal digits than these are common among namesakes of one county and year.
 _AGREES_FROM, _COMPATIBLE_FROM = 14, 4

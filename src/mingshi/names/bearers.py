@@ -38,7 +38,10 @@ def expected_bearers(key: str) -> float:
         return 1.0 if has_place or _OWN_NAME.search(key) else _OF_EVERY_TOWN
     if len(key) not in _SHARE_BY_SIZE:
         return _BEARERS_BY_SIZE.get(len(key), _LONG_NAME_BEARERS)
-    return bearers_of(len(key), surname_share(key[0]) * math.prod(map(given_share, key[1:])))
+    # 秀英 is far commoner than its two characters would suggest.
+    popular = lexicon()["popular"].get(key[1:], 0) / (_PEOPLE * _SHARE_BY_SIZE[3])
+    share = max(math.prod(map(given_share, key[1:])), popular)
+    return bearers_of(len(key), surname_share(key[0]) * share)
 
 
 def bearers_of(size: int, share: float) -> float:

@@ -3,26 +3,34 @@
 import math
 import re
 
+import rjieba
+
 from mingshi.names.bearers import expected_bearers, surname_share
 from mingshi.names.placeholders import is_placeholder
 from mingshi.names.shapes import SURNAME
 
 RARE = 4
 _RARE_SURNAME = 1e-4
-_OF_A_FOREIGN_PART, _LONGEST_PART = 1000.0, 4
+_OF_A_SHARED_NAME, _LONGEST_PART = 1000.0, 4
 _TRANSLITERATED = re.compile("[斯尔姆逊顿森夫娃基奇科兹茨曼特克德拉卡布里尼]{2}|.[斯尔姆逊顿兹茨]$")
 
 
 def recurring_bearers(key: str) -> float:
-    """As `expected_bearers`, but a lone 约翰逊 or 张某 has many however rare its characters are."""
+    """As `expected_bearers`, but a lone 约翰逊, 张某 or 沙漠 has many however rare its characters are."""
     if is_placeholder(key):
         return math.inf
-    return max(expected_bearers(key), _OF_A_FOREIGN_PART * _may_be_a_foreign_part(key))
+    is_shared = _may_be_a_foreign_part(key) or _is_a_word(key)
+    return max(expected_bearers(key), _OF_A_SHARED_NAME * is_shared)
 
 
 def is_rare(key: str) -> bool:
     """Whether two documents with this name mean one person, unless their facts conflict."""
     return recurring_bearers(key) <= RARE
+
+
+def _is_a_word(key: str) -> bool:
+    """Parents like a name that makes a word with the surname."""
+    return len(key) == 2 and rjieba.has_word(key) and not rjieba.tag(key)[0][1].startswith("nr")
 
 
 def _may_be_a_foreign_part(key: str) -> bool:

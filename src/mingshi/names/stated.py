@@ -66,7 +66,7 @@ _NO_NAME = re.compile(
     r"^[之其为了在他她称赞]|某|了|自己|之[父母王一]$|"
     r"[出来取源]自|^(?:出道|发表|写作|拍戏)"
 )
-_LONGEST_LIST = 300
+_LONGEST_LIST, _CUE_REACH = 300, 28
 _LONGEST = {"name": 5, "nickname": 4, "courtesy": 4}
 
 _SENTENCE_ENDS = "。;!?\n"
@@ -117,13 +117,15 @@ def names_of(name: str, text: str, *, weak: bool = False) -> list[str]:
 
 
 def _stated(text: str, folded: str) -> list[Stated]:
+    stretches = list(_near_cues(text))
     found = [
         Stated(text[slice(*span)], span, "name", match.start())
-        for match in _NAME_FIRST.finditer(folded)
+        for stretch in stretches
+        for match in _NAME_FIRST.finditer(folded, *stretch)
         for span in [match.span(1 if match[1] else 2)]
         if not _NO_NAME.search(folded[slice(*span)])
     ]
-    for cue in _CUE.finditer(folded):
+    for cue in (each for stretch in stretches for each in _CUE.finditer(folded, *stretch)):
         kind: Kind = "courtesy" if cue["courtesy"] else "nickname" if cue["nickname"] else "name"
         found += (
             Stated(text[slice(*span)], span, kind, cue.start())
@@ -131,6 +133,17 @@ def _stated(text: str, folded: str) -> list[Stated]:
             if span[1] - span[0] > 1 and not _NO_NAME.search(folded[slice(*span)])
         )
     return sorted(found, key=lambda each: each.span)
+
+
+def _near_cues(text: str) -> Iterator[Span]:
+    """Yield the stretches in which a cue may lie, apart from each other."""
+    start = end = 0
+    for found in _ANY_CUE.finditer(text):
+        if found.start() - _CUE_REACH > end:
+            yield start, end
+            start = found.start() - _CUE_REACH
+        end = found.end() + _CUE_REACH
+    yield start, end
 
 
 def _listed(text: str, folded: str, start: int, kind: Kind) -> Iterator[Span]:

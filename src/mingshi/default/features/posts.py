@@ -138,6 +138,12 @@ def same_post(pairing: Pairing) -> Floats:
     return np.asarray(measures["same"] * (measures["title"] > 0.5))
 
 
+def other_employer(pairing: Pairing) -> Floats:
+    """Return the probability that the document states an employer, and the other only others."""
+    measures = pairing.once(_measures)
+    return np.asarray(measures["different"] * (1 - measures["implied"]))
+
+
 def contradicted(pairing: Pairing) -> Floats:
     """Return where the document names an employer, and the entry's few are all others; or
     where it gives the entry's post to someone else, and calls the bearer a bystander.
@@ -161,7 +167,7 @@ def _compare(pairing: Pairing) -> Iterator[Feature]:
     yield raises("employer and title match", same * title, "post")
     yield lowers("employer conflict", different, "post")
     yield lowers("employer surely conflict", -logits.clip(-8, 0) / 4, "post")
-    yield lowers("stated employer conflict", different * (1 - measures["implied"]), "post")
+    yield lowers("stated employer conflict", other_employer(pairing), "post")
     yield lowers("another employer conflict", same * sigmoid(-measures["least"]), "post")
     yield Feature("only a seat is shared", same * measures["seat"])
     yield Feature("employer differs but not the title", different * title)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mingshi.default.clues import Clues
-from mingshi.default.features.posts import matches, same_post
+from mingshi.default.features.posts import matches, other_employer, same_post
 from mingshi.default.linking.collective import Collective
 from mingshi.facts.careers import names_employer
 from mingshi.facts.record import Post, Record
@@ -24,12 +24,17 @@ Groups = list[list[int]]
 Marks = NDArray[np.bool_]
 
 # Documents on a common name need this probability to be joined, and those on a rare name none.
-_SAME_FROM, _COMMON = 0.4, 40
+_SAME_FROM, _COMMON = 0.4, 500
 _WELL_KNOWN_FROM, _MOST_HOMES = 6, 10
 _SAME_POST_FROM, _ONE_CAREER_FROM = 0.8, 0.2
 # Two headteachers in two provinces read alike, and are seldom one person. This is in log-odds.
 _ELSEWHERE, _OF_ANOTHER_TIME = 1.0, 4.0
-_FEW, _MANY, _MOST_OWN_SHARE = 12, 60, 0.7
+# Colleagues of one field read alike too, and to join two people is worse than to split one.
+_OTHER_EMPLOYER = 1.0
+# Regrouping is too sure of itself, so the pair's own words keep this share of the say.
+_OWN_SHARE = 0.5
+# Both hold for a name with this many bearers. With fewer, a change of post is likelier.
+_WARY_BETWEEN = 1000, 3000
 _NAMED_FROM, _TELLING_WORD, _MOST_EMPLOYERS = 0.75, 0.6, 20
 _NEVER = 1e9
 
@@ -43,16 +48,17 @@ class Pairs(NamedTuple):
     hold_one_post: Marks
 
     @staticmethod
-    def among(collective: Collective, chosen: Sequence[int]) -> "Pairs":
+    def among(collective: Collective, chosen: Sequence[int], bearers: float) -> "Pairs":
         pairing, cells = collective.comparison.document_pairs, np.ix_(chosen, chosen)
         found = pairing.once(matches)
         is_a_seat = (found.logits > 0) & found.by_post(is_held_by_many)[found.own]
         shared = same_post(pairing) * ~is_a_seat
         shared, logits = shared[cells], collective.pair_among(chosen)
-        if not len(collective.entries) and not collective.alone:
-            # Regrouping helps among a few documents, but among many it splits bearers.
-            share = min(max(len(chosen) - _FEW, 0) / _MANY, _MOST_OWN_SHARE)
-            logits = logits + share * (collective.own_pair[cells] - logits)
+        if not collective.alone:
+            differ = other_employer(pairing)[cells]
+            doubt = _OWN_SHARE * (logits - collective.own_pair[cells])
+            doubt += _OTHER_EMPLOYER * np.minimum(differ, differ.T)
+            logits = logits - _between(bearers, *_WARY_BETWEEN) * doubt
         clues = [collective.documents.clues[at] for at in chosen]
         one_post = (np.minimum(shared, shared.T) > _SAME_POST_FROM) | _tell_of_one_post(clues)
         records = [each.record for each in clues]
@@ -200,4 +206,9 @@ def _by_rarity(
 
 
 def _bar(bearers: float) -> float:
-    return _SAME_FROM * min(max(math.log(bearers / RARE) / math.log(_COMMON / RARE), 0), 1)
+    return _SAME_FROM * _between(bearers, RARE, _COMMON)
+
+
+def _between(bearers: float, few: float, many: float) -> float:
+    """Return 0 up to `few`, and 1 from `many` on."""
+    return min(max(math.log(bearers / few) / math.log(many / few), 0), 1)

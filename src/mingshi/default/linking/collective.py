@@ -20,8 +20,8 @@ from mingshi.default.features import business, particulars, posts
 from mingshi.default.features.kind import Feature, lowers, raises
 from mingshi.default.features.name import name_features, written_differently
 from mingshi.default.features.registry import Features, by_name
-from mingshi.default.features.types import THINGS, same_type
 from mingshi.default.linking.comparison import Comparison
+from mingshi.default.linking.neighbourhood import MANY, neighbourhood
 from mingshi.default.model import Model
 from mingshi.default.terms import Channel
 from mingshi.facts.record import ORGANISATION, PERSON
@@ -32,8 +32,6 @@ OUT, OTHER = -1, -2
 _BARRED = -30.0
 # What facts decide by themselves is this sure, in log-odds: about as sure as they are read rightly.
 _DECIDED = 7.0
-# Counts above this say no more, and training has few of them.
-_MANY = 20
 _OWN_WORDS_HOLD_FROM = 0.85
 _SHARED_FACTS = ("employer match", "birth agrees", "identity agrees")
 _REPRINT_FROM = 0.93
@@ -114,10 +112,6 @@ class Collective:
         return np.asarray((against_out(self.link) + pulls[:, :OUT]) / (1 + pulls.sum(1)[:, None]))
 
     @cached_property
-    def firms(self) -> frozenset[int]:
-        return frozenset(np.flatnonzero(business.are_firms(self.entries)).tolist())
-
-    @cached_property
     def share_a_fact(self) -> NDArray[np.bool_]:
         pairs = self.comparison.with_documents
         return np.asarray(np.max([pairs[name].value for name in _SHARED_FACTS], axis=0) > 0.5)
@@ -172,30 +166,7 @@ class Collective:
 
     def _among(self, chosen: NDArray[np.int64]) -> Iterator[Feature]:
         cells = np.ix_(chosen, chosen)
-        own, voices = self.own_pair[cells], self._voices[cells]
-        types = {kind: each[chosen] for kind, each in self.documents.types.items()}
-        same = sigmoid(own) * voices
-        sizes, crowd = same.sum(1, keepdims=True), voices.sum(1, keepdims=True)
-        common = same @ (sigmoid(own) * (voices.T > 0))
-        best = np.where(voices > 0.3, own, -8).max(1, keepdims=True)
-        through = (same @ own.clip(-8, 8) - same * own.diagonal().clip(-8, 8)) / (sizes + 0.5)
-        yield raises("own match", own)
-        yield raises("common neighbours match", np.log1p(common))
-        yield raises("common share match", common / np.sqrt((sizes + 0.3) * (sizes.T + 0.3)))
-        yield raises("through neighbours match", through)
-        yield raises("through their neighbours match", through.T)
-        yield Feature("best", best)
-        yield Feature("their best", best.T)
-        yield Feature("neighbours", np.log1p(np.minimum(sizes, _MANY)))
-        yield Feature("their neighbours", np.log1p(np.minimum(sizes.T, _MANY)))
-        yield Feature("overall", logit((same.sum() + 0.2) / (crowd.sum() + 1)))
-        yield Feature("documents", np.log1p(crowd))
-        yield Feature("persons", types[PERSON][:, None], kind="type")
-        yield Feature("things of one type match", same_type(types, types, THINGS), 1, kind="type")
-        for name in ("employer match", "employer conflict"):
-            feature = self.comparison.with_documents[name]
-            yield feature._replace(value=feature.value[cells])
-        yield from name_features(self.documents, (chosen, None))
+        return neighbourhood(self.comparison, chosen, self.own_pair[cells], self._voices[cells])
 
     def _after_support(self) -> Iterator[Feature]:
         supported = self._of_entries("support")
@@ -220,15 +191,15 @@ class Collective:
         claimed = np.minimum(claims, 1).sum(1, keepdims=True)
         yield raises("own match", own.clip(-12, 12))
         yield lowers("best rival conflict", rival.clip(-8))
-        yield raises("backing match", np.log1p(np.minimum(backing, _MANY)))
+        yield raises("backing match", np.log1p(np.minimum(backing, MANY)))
         yield raises("backing share match", backing / (sizes + 0.5))
         yield raises("surest backing match", np.cbrt(np.minimum(same**3 @ beliefs**3, 2)))
-        yield lowers("dissent conflict", np.log1p(np.clip(sizes - backing, 0, _MANY)))
+        yield lowers("dissent conflict", np.log1p(np.clip(sizes - backing, 0, MANY)))
         yield raises("neighbours' own match", same @ own.clip(-8, 8) / (sizes + 0.5))
         yield raises("claimants match", (self.pair.clip(-8, 8) * voices) @ beliefs / (claims + 0.5))
-        yield Feature("claims", np.log1p(np.minimum(claims, _MANY)))
-        yield Feature("strangers' claims", np.log1p(np.clip(strangers, 0, _MANY)))
-        yield Feature("neighbours", np.log1p(np.minimum(sizes, _MANY)))
+        yield Feature("claims", np.log1p(np.minimum(claims, MANY)))
+        yield Feature("strangers' claims", np.log1p(np.clip(strangers, 0, MANY)))
+        yield Feature("neighbours", np.log1p(np.minimum(sizes, MANY)))
         yield Feature(
             "documents in the KB", logit((claims.sum(1, keepdims=True) + 1) / (crowd + 2))
         )

@@ -19,7 +19,7 @@ from mingshi.default.linking.evidence import merged
 from mingshi.default.linking.findings import findings
 from mingshi.default.linking.readings import Reading
 from mingshi.default.linking.reasons import reasons
-from mingshi.default.linking.verdict import HIT_POSSIBLE_FROM, SURE_FROM, verdict
+from mingshi.default.linking.verdict import HIT_POSSIBLE_FROM, SURE_FROM, verdict, weights_against
 from mingshi.facts.record import PERSON
 from mingshi.facts.summary import portrait
 from mingshi.names.bearers import is_registered
@@ -91,13 +91,11 @@ class Resolution:
         block, own = judged_here
         clues = [self._clues[at] for at in block]
         collective = self._candidates.collective(clues, self._alone, _within(self._ruled, block))
-        doubted = self._doubted(collective)
-        rows_in = zip(
-            collective.chances, collective.is_name.tolist(), doubted.tolist(), strict=True
-        )
+        beliefs = collective.chances, collective.is_name.tolist()
+        leanings = weights_against(collective), self._doubted(collective).tolist()
         verdicts = [
-            verdict(links, name, self._threshold, doubt, collective.firms)
-            for links, name, doubt in rows_in
+            verdict(links, name, self._threshold, against, doubt)
+            for links, name, against, doubt in zip(*beliefs, *leanings, strict=True)
         ]
         outcomes = [collective.ruled.get(at, each.outcome) for at, each in enumerate(verdicts)]
         groups = self._cluster(
@@ -148,7 +146,7 @@ class Resolution:
         # The count of bearers is one of people, or of firms.
         is_counted = collective.documents.types[PERSON].mean() > 0.5 or is_registered(self._name)
         bearers = recurring_bearers(self._name) if is_counted and not self._alone else math.inf
-        groups = clusters(Pairs.among(collective, chosen), keys, bearers)
+        groups = clusters(Pairs.among(collective, chosen, bearers), keys, bearers)
         return [[chosen[at] for at in group] for group in groups]
 
     def _merge_across_blocks(self, groups: list[list[int]]) -> list[list[int]]:

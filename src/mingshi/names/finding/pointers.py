@@ -1,7 +1,7 @@
 """Decide whether anything around a weak spelling points to one of the many who could bear it."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
@@ -131,8 +131,9 @@ class Crowd:
         return AhoCorasick(forms, implementation=Implementation.ContiguousNFA)
 
     @cached_property
-    def _descriptions(self) -> str:
-        return "\n".join(person.description for person in self._people)
+    def _trigrams(self) -> set[str]:
+        text = "\n".join(person.description for person in self._people)
+        return {text[start : start + 3] for start in range(len(text) - 2)}
 
     def _may_point(self, around: Surroundings) -> bool:
         """Whether `_points` could be above 0 for anyone. Mostly it is not, and this is quicker."""
@@ -141,7 +142,7 @@ class Crowd:
             return True
         if self._forms.find_matches_as_strings(f"{beside}\n{around.earlier}"):
             return True
-        starts = _shared_trigrams(self._descriptions, beside)
+        starts = _shared_trigrams(self._trigrams, beside)
         descriptions = (person.description for person in self._people if starts)
         return any(_shares_a_phrase(description, beside, starts) for description in descriptions)
 
@@ -233,8 +234,8 @@ def _is_a_brand(cell: str) -> bool:
     return all(tag in ("nz", "nt") for _, tag in rjieba.tag(cell))
 
 
-def _shared_trigrams(description: str, beside: str) -> list[int]:
-    return [start for start in range(len(beside) - 2) if beside[start : start + 3] in description]
+def _shared_trigrams(known: Container[str], beside: str) -> list[int]:
+    return [start for start in range(len(beside) - 2) if beside[start : start + 3] in known]
 
 
 def _shares_a_phrase(description: str, beside: str, starts: Iterable[int]) -> bool:

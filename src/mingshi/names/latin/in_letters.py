@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import takewhile
 
 from mingshi.names.finding.hits import Hit
 from mingshi.names.guesses import Kind
@@ -83,16 +84,27 @@ def names_in_letters(text: str, folded: str) -> Iterator[tuple[str, Span]]:
             continue
         if start and _IN_A_CODE.match(folded[start - 1]):
             continue
-        words = [word.span() for word in _WORD.finditer(folded, start, end)]
-        at = 0
-        while at < len(words):
-            for size in range(min(_MOST_WORDS, len(words) - at), 0, -1):
-                span = words[at][0], words[at + size - 1][1]
-                if name := _name_at(text, folded, words[at : at + size]):
-                    yield name, span
-                    at += size - 1
-                    break
-            at += 1
+        for name, (first, last) in _names_in_run(text[start:end], run[0]):
+            yield name, (start + first, start + last)
+
+
+@lru_cache(maxsize=1 << 12)
+def _names_in_run(text: str, folded: str) -> list[tuple[str, Span]]:
+    found = []
+    words = [word.span() for word in _WORD.finditer(folded)]
+    at = 0
+    while at < len(words):
+        # Most words in letters are English, and reading each as part of a name would take long.
+        romanised = takewhile(
+            lambda word: not _is_foreign(folded[slice(*word)]), words[at : at + _MOST_WORDS]
+        )
+        for size in range(max(len(list(romanised)), 1), 0, -1):
+            if name := _name_at(text, folded, words[at : at + size]):
+                found.append((name, (words[at][0], words[at + size - 1][1])))
+                at += size - 1
+                break
+        at += 1
+    return found
 
 
 def _name_at(text: str, folded: str, words: list[Span]) -> str | None:
@@ -101,8 +113,6 @@ def _name_at(text: str, folded: str, words: list[Span]) -> str | None:
         return None
     is_capitalised = len(words) > 1 and all(text[first].isupper() for first, _ in words)
     if not is_capitalised and (len(words) > 2 or end - start < _SHORTEST_UNSPACED):
-        return None
-    if len(words) > 1 and any(_is_foreign(folded[first:last]) for first, last in words):
         return None
     name = " ".join(text[start:end].replace("-\n", "-").split())
     found = readings(name)
@@ -116,5 +126,4 @@ def _name_at(text: str, folded: str, words: list[Span]) -> str | None:
 
 
 def _is_foreign(word: str) -> bool:
-    """Most words in letters are English, and reading each as a name would take long."""
     return word.isascii() and word.isalpha() and not is_romanised(word)
