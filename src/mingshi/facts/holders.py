@@ -10,9 +10,10 @@ from mingshi.records import Span
 _POLITE = "(?:同志|先生|女士)?"
 _TAKES_OFFICE = "(?:[接调出担升改转兼就]任|当选为?|被?(?:任命|选举|推选|选|聘)为)"
 _WHEN = r"[将已拟]?(?:[于自从][\d〇一二三四五六七八九十今明去下上本年月日初底]{2,12}起?)?(?:正式)?"
+APPOINTED = _WHEN + _TAKES_OFFICE
 _IS = re.compile(rf"{_POLITE}(?:{_TAKES_OFFICE}|[现曾时]?任(?![命用])|[为是系])")
-_APPOINTED = re.compile(
-    rf"{_POLITE}(?:{_WHEN}{_TAKES_OFFICE}|(?P<bare>为))了?"
+_APPOINTMENT = re.compile(
+    rf"{_POLITE}(?:{APPOINTED}|(?P<bare>为))了?"
     r"(?P<post>(?:(?![的了一为任后时前])\w){0,24}?"
     r"(?:\w长|书记|主[任席]|经理|总[裁监]))(?=[,。;\n]|$)"
 )
@@ -65,7 +66,7 @@ def is_held_by(post: Post, folded: str, mention: Span, others: Sequence[Span]) -
 
 def appointments(folded: str, written: str, mention: Span, posts: Sequence[Post]) -> Iterator[Post]:
     """Yield the post in 沈岚接任镇党委书记 or 任命沈岚为所长, unless it is among the `posts`."""
-    found = _APPOINTED.match(folded, mention[1])
+    found = _APPOINTMENT.match(folded, mention[1])
     if not found:
         return
     start, end = found.span("post")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from mingshi.facts.antecedents import with_employers
 from mingshi.facts.credits import credit
 from mingshi.facts.dates import read_date
-from mingshi.facts.holders import appointments, is_held_by
+from mingshi.facts.holders import APPOINTED, appointments, is_held_by
 from mingshi.facts.identity import stray_numbers
 from mingshi.facts.posts import cell_posts, posts_of
 from mingshi.facts.prose import mention_claims
@@ -26,7 +26,7 @@ _PARTICULARS_FOLLOW = re.compile(
     r"(?:先生|女士)|[,(: \n]+(?:[男女现今生系]|性别|出生|身[份分]|公民|证件|\d|.{1,3}族)"
 )
 _POST_FOLLOWS = re.compile(
-    rf"{_PARTICULARS_FOLLOW.pattern}|[,(]?(?:[是系为任]|[现曾担接调出升改转]任|当选)|.{{1,3}}[长授任理记]"
+    rf"{_PARTICULARS_FOLLOW.pattern}|[,(]?(?:[是系为任]|[现曾]任|{APPOINTED})|.{{1,3}}[长授任理记]"
 )
 _FIELDS_OF_A_POST = re.compile(
     r"(?:[,;、\s]+(?:[男女]|(?!姓名)\w{2,6}:[^,;:。\s]*))*?"

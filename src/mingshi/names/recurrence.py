@@ -16,7 +16,7 @@ _TRANSLITERATED = re.compile("[斯尔姆逊顿森夫娃基奇科兹茨曼特克�
 
 
 def recurring_bearers(key: str) -> float:
-    """As `expected_bearers`, but a lone 约翰逊, 张某 or 沙漠 has many however rare its characters are."""
+    """As `expected_bearers`, but a lone 约翰逊, 张某 or 沙漠 always has many."""
     if is_placeholder(key):
         return math.inf
     is_shared = _may_be_a_foreign_part(key) or _is_a_word(key)
