@@ -7,7 +7,13 @@ from itertools import takewhile
 
 from mingshi.names.finding.hits import Hit
 from mingshi.names.guesses import Kind
-from mingshi.names.latin.readings import bearers, is_romanised, orders, readings
+from mingshi.names.latin.readings import (
+    bearers,
+    is_romanised,
+    is_surname_spelling,
+    orders,
+    readings,
+)
 from mingshi.names.latin.sounds import PINYIN, characters
 from mingshi.records import Span
 from mingshi.text.fold import name_key
@@ -92,12 +98,13 @@ def names_in_letters(text: str, folded: str) -> Iterator[tuple[str, Span]]:
 def _names_in_run(text: str, folded: str) -> list[tuple[str, Span]]:
     found = []
     words = [word.span() for word in _WORD.finditer(folded)]
+    # Most runs are English, and reading all their words as names would take long.
+    plain = (folded[start:end] for start, end in words)
+    has_surname = any(is_surname_spelling(w) or not (w.isascii() and w.isalpha()) for w in plain)
     at = 0
     while at < len(words):
-        # Most words in letters are English, and reading each as part of a name would take long.
-        romanised = takewhile(
-            lambda word: not _is_foreign(folded[slice(*word)]), words[at : at + _MOST_WORDS]
-        )
+        following = words[at : at + _MOST_WORDS * has_surname]
+        romanised = takewhile(lambda word: not _is_foreign(folded[slice(*word)]), following)
         for size in range(max(len(list(romanised)), 1), 0, -1):
             if name := _name_at(text, folded, words[at : at + size]):
                 found.append((name, (words[at][0], words[at + size - 1][1])))
