@@ -167,3 +167,30 @@ def test_a_decision_does_not_settle_a_notice_that_shares_only_its_boilerplate():
     hit = Document(notice.format(NAME, "男，1972年4月8日出生"), "1")
     _, other = linker.resolve(linker.describe([documents[0], hit]), [Decision("0", "out", "a")])
     assert other.label == "P1"
+
+
+def test_a_conflict_of_numbers_is_shown_though_they_give_one_sex():
+    (row,) = link("被告人□，身份证号330106199301094417。")
+    assert levels(row)["identity"] == "conflicts"
+
+
+def test_the_listed_number_in_the_text_outweighs_a_nearer_one():
+    (row,) = link("号码330106197204081537的持有人是□，身份证号330106199301094417为误录。")
+    assert row.label == "P1"
+
+
+def test_a_shared_department_does_not_make_two_employers_one():
+    listed = {"id": "P1", "name": NAME, "单位": "东北师范大学", "职务": "资产管理处设备科科长"}
+    (row,) = link("西北师范大学资产管理处设备科科长□主持了验收。", listed)
+    assert levels(row)["post"] == "conflicts"
+
+
+def test_a_text_with_no_chinese_is_never_cleared_unseen():
+    rows = link(["农行宁波分行行长□出席签约。", "The branch is headed by Chen Zhihua."])
+    assert rows[1].label == "P1" or rows[1].review
+
+
+def test_a_row_of_our_time_is_not_sure_to_be_someone_of_long_ago():
+    listed = {"id": "P1", "name": NAME, "单位": "扬州岚川盐业有限公司", "职务": "总经理"}
+    (row,) = link("光绪年间，扬州盐商□在城东造园。", listed)
+    assert row.label != "P1" or row.review

@@ -42,3 +42,15 @@ def test_two_villagers_of_a_common_name_stay_apart():
         ["湖南省岳阳市村民□今年养了三十头猪。", "黑龙江省大庆市退休教师□向图书馆捐了两千册书。"],
     )
     assert first != second
+
+
+def test_a_placeholder_follows_the_venue_of_its_case():
+    first, second, third = labels(
+        "韩某",
+        [
+            "岚芷幼儿园的出纳□挪用学费购买彩票，园方发现后报案。",
+            "岚芷幼儿园挪用学费案有了进展，出纳□退回了部分款项。",
+            "旅客□在高铁上吸烟，被铁路警方罚款。",
+        ],
+    )
+    assert first == second != third

@@ -133,3 +133,84 @@ def test_a_column_that_often_cannot_be_read_draws_one_warning():
     with pytest.warns(MingshiWarning, match="column 生日") as caught:
         KnowledgeBase.from_records(rows)
     assert len(caught) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "sex"),
+    [
+        ("□休完产假，回到了窗口。", "female"),
+        ("警方传唤□到案。邵男坦承不讳。", "male"),
+        ("摊主□生意不错。邵大姐说，一天能卖两百碗。", "female"),
+        ("□与丈夫共同经营一家面馆。", "female"),
+        ("女被告□当庭认罪。", "female"),
+        ("□是家里的独子。", "male"),
+        ("□送一名乘客去医院，乘客的妻子正在待产。", None),
+    ],
+)
+def test_a_sex_that_the_text_only_implies(text, sex):
+    assert {claim.value for claim in of_mention(text).of("sex")} == {sex} - {None}
+
+
+@pytest.mark.parametrize(
+    ("text", "possible", "impossible"),
+    [
+        ("年过花甲的□还在跑船。", 1960, 1990),
+        ("读小学二年级的□得了冠军。", 2015, 1980),
+        ("□今年才二十五，已经当了站长。", 1998, 1970),
+        ("木匠□昨天过了九十大寿。", 1933, 1980),
+        ("□\t男\t1971-06-09", 1971, 1972),
+    ],
+)
+def test_an_age_that_the_text_only_implies(text, possible, impossible):
+    ((first, last),) = years(of_mention(text, "2023-05-01"), "birth")
+    assert first <= possible <= last
+    assert not first <= impossible <= last
+
+
+@pytest.mark.parametrize(
+    "text", ["教练□带着2009年出生的一批孩子夺冠。", "□面前这位70岁的大爷不肯离开。"]
+)
+def test_the_age_of_those_beside_a_person_is_not_theirs(text):
+    assert not of_mention(text, "2023-05-01").of("birth")
+
+
+def test_a_number_in_a_later_sentence():
+    (claim,) = of_mention("□涉嫌诈骗，现予通缉。其身份证号为420106198503124414。").of("identity")
+    assert claim.sure
+
+
+def test_a_form_may_give_its_fields_before_the_name():
+    form = "性别：男\n姓名：柯明轩\n\n性别：女\n姓名：□\n\n性别：男\n姓名：谷闻笛"
+    assert [claim.value for claim in of_mention(form).of("sex")] == ["female"]
+
+
+@pytest.mark.parametrize(
+    ("columns", "died"),
+    [
+        ({"生卒年": "1902—1977"}, 1977),
+        ({"朝代": "清"}, 1940),
+        ({"备注": "2009年已被执行死刑"}, 2009),
+        ({"简介": "京剧演员（1911—1987），工老生。"}, 1987),
+        ({"简介": "精于苏轼（1037—1101）词的校勘。"}, None),
+    ],
+)
+def test_a_death_in_a_list(columns, died):
+    assert [last for _, last in years(of_entry(**columns), "death")] == [died] * bool(died)
+
+
+def test_a_number_under_any_header():
+    assert years(of_entry(ID="420106198503124414"), "birth") == [(1985, 1985)]
+
+
+def test_a_firm_is_no_person_for_having_its_directors_particulars():
+    columns = (("性别", "男"), ("身份证号", "420106198503124414"))
+    record = record_of(Entry("1", "武汉岚川贸易有限公司", columns=columns))
+    assert [(claim.field, claim.value) for claim in record.claims] == [("type", "organisation")]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_alive"),
+    [("2021年3月，□承包了鱼塘。", True), ("2021年3月，□纪念馆开馆。", False)],
+)
+def test_a_story_of_today_shows_someone_alive_unless_it_remembers_them(text, is_alive):
+    assert years(of_mention(text), "alive") == [(2021, 2021)] * is_alive

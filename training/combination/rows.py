@@ -84,7 +84,7 @@ class Rows:
             yield listed
 
     def _invented(self, names: list[str]) -> Iterator[Listed]:
-        for person in labels.invented("screenings", names):
+        for person in (*labels.invented("screenings", names), *labels.invented("hints", names)):
             yield _listed(person, [_row(person.name, person.columns)])
 
     def _firms(self) -> Iterator[Listed]:

@@ -18,7 +18,7 @@ from mingshi.records import Decision, Entity, Entry, Link
 from mingshi.weights import manifest
 
 # Raise it with any change to the code behind `describe`.
-_CLUES_VERSION = 5
+_CLUES_VERSION = 6
 
 
 class DefaultEngine:

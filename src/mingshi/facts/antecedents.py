@@ -16,12 +16,12 @@ _POINTER = re.compile(
     "(公司|集团|企业|银?行|学?校|[医学]?院|局|所|厂|中心|协?会|球?队|俱乐部|村|镇|乡|社区?|馆|报)"
 )
 # Each kind of employer, as a pattern for the end of its name.
-_FIRM, _SCHOOL = "[^局部委院会所学厅府网报]", "[学院校小中大]"
+_FIRM, _SCHOOL = "(?:[^局部委院会所学厅府网报]|事务所)", "[学院校小中大]"
 _KINDS = {"司": _FIRM, "团": _FIRM, "业": _FIRM, "校": _SCHOOL, "行": "[行社]", "队": "[队部]"}
 _OF_A_FIRM = re.compile(
-    "董事|监事|总裁|总经理|股东|实控人|控制人|董秘|财务总监|高管|首席|代表人|ceo"
+    "董事|监事|总裁|总经理|股东|实控人|控制人|董秘|财务总监|高管|首席|代表人|合伙人|创始人|ceo"
 )
-_HEADS = re.compile("副?([区县镇乡村局校院行厂馆])长")
+_HEADS = re.compile("副?([区县镇乡村局校院行厂馆矿站园])长|(村)(?:主任|支书|会计)")
 _DEPARTMENTS = {
     re.compile(".*(?:学院|学?系)"): "大学",
     re.compile(".*(?:[科股室]|[大中支]队|派出所|[^事]处)"): "(?:[局厅委校司]|大学|医院|中学|集团)",
@@ -65,7 +65,8 @@ def _kind_meant(post: Post) -> str:
     """Return a pattern for the end of the employer's name, if the post leaves that out."""
     if not post.units:
         if head := _HEADS.fullmatch(post.title):
-            return _KINDS.get(head[1], f"{head[1]}(?:公所|政府)?")
+            kind = head[1] or head[2]
+            return _KINDS.get(kind, f"{kind}(?:公所|政府)?")
         return _FIRM if _OF_A_FIRM.search(post.title) else ""
     first = post.units[0]
     if _POINTER.fullmatch(first):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from mingshi.facts import columns, dates
 from mingshi.facts.clauses import ethnic_group
+from mingshi.facts.eras import dynasty_of, years_of_life
 from mingshi.facts.identity import identity_claims
 from mingshi.facts.record import BIRTH, DEATH, ETHNICITY, FEMALE, IDENTITY, MALE, ORIGIN, SEX, Claim
 from mingshi.records import Entry
@@ -37,6 +38,12 @@ def cell_claims(field: str, header: str, cell: str) -> Iterator[Claim]:
             if age := re.match(r"\d{1,3}(?!\d)", folded):
                 born = dates.born_at_age(int(age[0]), int(age[0]), None)
                 yield said._replace(field=BIRTH, value=born, sure=False)
+        elif field in (columns.LIFE, columns.DYNASTY):
+            era = folded if folded[1:] else f"{folded}朝"
+            lived = dynasty_of(era) if field == columns.DYNASTY else years_of_life(f"({folded})", 0)
+            yield from (
+                said._replace(field=f, value=days, sure=sure) for f, days, *_, sure in lived
+            )
         elif field in _READERS and (value := _READERS[field](folded)):
             yield said._replace(value=value)
 

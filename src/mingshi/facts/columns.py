@@ -10,6 +10,7 @@ from mingshi.records import Entry
 from mingshi.text.fold import name_key
 
 AGE, EMPLOYER, DEPARTMENT, TITLE, PERIOD = "age", "employer", "department", "title", "period"
+LIFE, DYNASTY = "life", "dynasty"
 # Words that may hold any fact; those that are only topic; those about others, and about nobody.
 PROSE, BACKGROUND, ASSOCIATE, BOOKKEEPING = "prose", "background", "associate", "bookkeeping"
 
@@ -28,7 +29,9 @@ _FIELDS = {
     ASSOCIATE: """
         配偶 父 母亲 子女 亲属 家属 家庭成员 关联人 联系人 法定代表 法人代表 ^法人 实际控制人
         spouse father mother child relative associate contact""",
-    SEX: "性别 ^sex ^gender",
+    SEX: "性别 ^称[谓呼]$ ^sex ^gender ^salutation",
+    LIFE: "生[卒殁] ^lifespan",
+    DYNASTY: "^[朝时]代$ ^dynasty",
     ORIGIN: """
         籍贯 户籍 户口 出生地 原籍 祖籍 家乡 住[址所] 地址 居住 现居 所在(?:地|省|市|城市)
         ^(?:地区|省份?|城市|区县)$ birthplace placeofbirth ^pob$ hometown nativeplace address

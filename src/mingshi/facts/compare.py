@@ -44,6 +44,8 @@ def compare(own: Record, theirs: Record) -> list[Match]:
     best: dict[str, tuple[tuple[int, int], Match]] = {}
     for match in _matches(own, theirs) if own.claims and theirs.claims else ():
         rank = -match.own.sure - match.theirs.sure, _RANKS[match.level]
+        # The very number, anywhere in a text with the name, says that the nearer one is another's.
+        rank = (-3, 0) if _identifies(match) else rank
         if match.field not in best or rank < best[match.field][0]:
             best[match.field] = rank, match
     return [match for _, match in best.values()]
@@ -52,7 +54,11 @@ def compare(own: Record, theirs: Record) -> list[Match]:
 def rules_out(matches: list[Match]) -> bool:
     """Whether a fact that cannot change conflicts, and no identity number says otherwise."""
     levels = {match.level for match in matches if match.decisive}
-    return levels == {"conflicts"}
+    return levels == {"conflicts"} and not any(map(_identifies, matches))
+
+
+def _identifies(match: Match) -> bool:
+    return match.field == IDENTITY and match.level == "agrees"
 
 
 def _matches(own: Record, theirs: Record) -> Iterator[Match]:

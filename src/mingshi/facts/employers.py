@@ -69,8 +69,9 @@ def same_employer(pairs: Sequence[PostPair]) -> Floats:
 
 def features(pair: PostPair, nicknames: Nicknames) -> dict[str, float] | None:
     """Return None where nothing could make the two one employer."""
-    own = parse(_spelled_out(pair.own.units, pair.theirs.units, nicknames), pair.own.title)
-    theirs = parse(_spelled_out(pair.theirs.units, pair.own.units, nicknames), pair.theirs.title)
+    units, their_units = _without_shared_department(pair.own.units, pair.theirs.units)
+    own = parse(_spelled_out(units, their_units, nicknames), pair.own.title)
+    theirs = parse(_spelled_out(their_units, units, nicknames), pair.theirs.title)
     if not pair.own_text and own.letters and own.letters.isdisjoint(theirs.text):
         return None
     alignment = align(own, theirs)
@@ -81,6 +82,16 @@ def features(pair: PostPair, nicknames: Nicknames) -> dict[str, float] | None:
     )
     told = {"implied": pair.own.implied, "short form": short**0.25}
     return {**alignment.features, **dict(context), **told}
+
+
+def _without_shared_department(
+    own: tuple[str, ...], theirs: tuple[str, ...]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Every university has a 后勤部, so that says nothing of whether two are the same."""
+    is_shared = own[1:] and "".join(own[1:]) == "".join(theirs[1:])
+    if is_shared and parse(own).kinds[0] and parse(theirs).kinds[0]:
+        return own[:1], theirs[:1]
+    return own, theirs
 
 
 def _spelled_out(

@@ -8,6 +8,7 @@ from functools import lru_cache
 from mingshi.facts import columns, dates
 from mingshi.facts.cells import MOST_VALUES, VALUES, cell_claims, is_empty
 from mingshi.facts.english import as_listed, translated
+from mingshi.facts.identity import is_a_residents_number
 from mingshi.facts.posts import cell_posts, posts_of, sentence_windows
 from mingshi.facts.prose import entry_claims, own_passages
 from mingshi.facts.record import (
@@ -25,6 +26,7 @@ from mingshi.facts.record import (
     Record,
 )
 from mingshi.names.bearers import is_registered
+from mingshi.names.registered import has_legal_form
 from mingshi.recognize.posts import LONGEST_SENTENCE
 from mingshi.records import Entry, Span
 from mingshi.text.fold import CHINESE, fold, name_key
@@ -41,7 +43,15 @@ _TYPES = {
 }
 _EMPLOYERS = re.compile(r"[;；\n|｜/／]|(?<=[司团行局学院会所厅部厂])[、，,]")
 _TITLES = re.compile(r"[/／、，,]|兼任?(?!职)")
-_WITHOUT_TOPIC = (columns.BOOKKEEPING, columns.AGE, columns.PERIOD, IDENTITY, BIRTH, DEATH)
+_WITHOUT_TOPIC = (
+    columns.BOOKKEEPING,
+    columns.AGE,
+    columns.PERIOD,
+    columns.LIFE,
+    IDENTITY,
+    BIRTH,
+    DEATH,
+)
 _WITHOUT_HEADER = (SEX, columns.EMPLOYER, columns.DEPARTMENT, columns.TITLE, columns.PROSE)
 _MOST_PIECES, _LONGEST_TEXT = 40, 100_000
 _MAY_HOLD_A_POST = re.compile(
@@ -58,7 +68,9 @@ def record_of(listed: Entry) -> Record:
     cells = defaultdict(list)
     for header, value in entry.columns:
         if not is_empty(value):
-            cells[columns.field_of(header)].append((header, value))
+            field = columns.field_of(header)
+            is_number = field == columns.PROSE and is_a_residents_number(value)
+            cells[IDENTITY if is_number else field].append((header, value))
     claims = [
         claim
         for field, found in cells.items()
@@ -75,7 +87,10 @@ def record_of(listed: Entry) -> Record:
             claims += entry_claims(folded, written, name, header)
             posts += _described_posts(folded, written, name, header)
     if not is_person:
-        claims, posts = [claim for claim in claims if claim.field in (IDENTITY, ORIGIN)], []
+        # A firm's row may have its director's number, which also gave a sex or a birth.
+        personal = {claim.text for claim in claims if claim.field in (SEX, BIRTH)}
+        claims = [c for c in claims if c.field in (IDENTITY, ORIGIN) and c.text not in personal]
+        posts = []
     if entry is not listed:
         posts = [as_listed(listed, post) for post in posts]
     return Record((kind, *claims) if kind else tuple(claims), tuple(posts), foreign=entry != listed)
@@ -93,6 +108,8 @@ def description_of(entry: Entry) -> str:
 
 
 def _type(entry: Entry, cells: list[tuple[str, str]], seems_a_person: bool) -> Claim | None:
+    if has_legal_form(name_key(entry.name)):
+        return Claim(TYPE, ORGANISATION, entry.name)
     for name in (entry.name, *entry.aliases):
         if not seems_a_person and is_registered(name_key(name)):
             return Claim(TYPE, ORGANISATION, name)

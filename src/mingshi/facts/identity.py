@@ -16,6 +16,7 @@ IN_PROSE = (
     r"|[a-z]{1,2}\d{7,8}|[a-z][12][\d*x]{8}|[a-z]\d{3}[\d*x]{3}\([\da*x]\))"
     r"(?![\da-z*]|\.\d)"
 )
+LABEL = re.compile("身[份分]证?|证件|证号|信用代码|护照")
 _SIZE, _OLD_SIZE = 18, 15
 _MASKS = re.compile(r"[×#●·?_]|x(?=.)|(?<=x)x")
 _ROUNDED = re.compile(r"(\d)\.(\d+)e\+?17")
@@ -81,6 +82,10 @@ def stray_numbers(folded: str, written: str) -> Iterator[Claim]:
     """Yield each resident's number in a text, as an unsure claim: it may be anyone's."""
     for found in islice(_WHOLE.finditer(folded), _MOST_STRAY):
         yield Claim(IDENTITY, found[0], written[slice(*found.span())], found.span(), sure=False)
+
+
+def is_a_residents_number(cell: str) -> bool:
+    return len(cell) == _SIZE and bool(_WHOLE.fullmatch(cell.lower())) and _is_birth(cell[6:14])
 
 
 def _is_birth(digits: str) -> bool:

@@ -100,8 +100,9 @@ def bearer_record(text: Text, records: Sequence[Record]) -> Record:
     posts = {(p.units, p.title): p for each in records[::-1] for p in each.posts[::-1]}
     in_order = sorted(posts.values(), key=lambda post: post.span)[:_MOST_POSTS]
     own = sorted(claims.values(), key=lambda claim: claim.span)[:_MOST_CLAIMS]
-    if not any(claim.field == IDENTITY for claim in own):
-        own += stray_numbers(text.folded[:_SEARCHED_FOR_NUMBERS], text.written)
+    numbers = {claim.value for claim in own if claim.field == IDENTITY}
+    stray = stray_numbers(text.folded[:_SEARCHED_FOR_NUMBERS], text.written)
+    own += (claim for claim in stray if claim.value not in numbers)
     return Record(
         tuple(own),
         tuple(with_employers(in_order, text)),

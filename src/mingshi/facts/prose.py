@@ -16,7 +16,8 @@ from mingshi.facts.clauses import (
     born_in_cohort,
     clause_claims,
 )
-from mingshi.facts.eras import dynasty_of, time_told_of, when_alive, years_of_life
+from mingshi.facts.eras import dynasty_of, long_life, time_told_of, when_alive, years_of_life
+from mingshi.facts.hints import Stretch, hints
 from mingshi.facts.identity import identity_claims
 from mingshi.facts.record import (
     BIRTH,
@@ -36,6 +37,7 @@ from mingshi.text.sentences import SENTENCE, SENTENCE_END
 from mingshi.text.wraps import WRAP
 
 _BEFORE, _AFTER, _REFERRED_BACK_WITHIN = 24, 240, 90
+_HINTED_WITHIN = 100
 _COMMON_SURNAME_BELOW, _MOST_IDLE_CLAUSES = 8.5, 3
 # A bracket ends a clause, but not the one around a Hong Kong number's last digit.
 _CLAUSE = re.compile(r"(?:\([\da*x]\)|[^,、()。;!?\n|])+")
@@ -44,6 +46,10 @@ _SOMEONE_ELSE = re.compile(
     rf"{FEMALE_KIN}|{MALE_KIN}|配偶|爱人|父母|子女|孩子|师从|师[父傅承]|徒弟|[同好]友|同[伙案事学]|某(?![公单企年月市县区镇村小银医学])"
     "|[被原]告|被?(?:申请|执行|上诉)人|被害人|受害[人者]|证人|嫌疑人|辩护人|代理人|第三人|死者|伤者|另一|一[名位个对]"
 )
+_TURNS = re.compile(rf"{_SOMEONE_ELSE.pattern}|{SENTENCE_END.pattern}")
+_NAME_LABEL = re.compile("姓名[: ]+$")
+_FIELD = re.compile(r"(性别|出生\w*|生日|年龄|\w{0,2}身[份分]\w*|证件\w*)[: ]")
+_LEADING_FIELDS = re.compile(rf"(?:{_FIELD.pattern}[^,;。\n]{{1,30}}[,;\n ]+)+$")
 _IS = re.compile(" ?[是系为]")
 _HONORIFIC = re.compile(
     r" ?(?:(女士|小姐|阿姨|大[妈姐]|老太太?|奶奶)|(老?先生|大[爷叔]|老汉|爷爷)|同志|烈士|老人"
@@ -71,11 +77,11 @@ _NATIVE = re.compile(r"(\w{2,8})籍\w{0,8}$")
 _PRONOUN = re.compile(r"(?<![^,。;”\n的后于])(她|他)(?![们人俩乡国处])")
 _SEXED = re.compile("[,(][男女][,)]|[男女]子|女士|先生|一[名位][男女]")
 _THIS_PERSON = re.compile(
-    rf"(?:这[位名个]|该)[^,。]{{0,12}}?(?:({WOMAN}|[妈奶][妈奶])|({MAN}|[爸爷][爸爷]))"
+    rf"(?:(?<![前的对和与给])这[位名个]|该)[^,。]{{0,12}}?(?:({WOMAN}|[妈奶][妈奶])|({MAN}|[爸爷][爸爷]))"
 )
 _REFERS_BACK = re.compile(
     rf"(?:{AGE}|({dates.IN_PROSE})(?:出?生|次))的[他她]"
-    rf"|(?:[他她]是?|这[位名个]|[,。]老人)(?:今年|现年)?(?:{AGE}(?!的(?:{FEMALE_KIN}|{MALE_KIN}))"
+    rf"|(?:[他她]是?|(?<![前的对和与给])这[位名个]|[,。]老人)(?:今年|现年)?(?:{AGE}(?!的(?:{FEMALE_KIN}|{MALE_KIN}))"
     rf"|(?:生于)?({dates.IN_PROSE})(?:出?生|(?<=年)[,。]))"
 )
 
@@ -88,17 +94,51 @@ def mention_claims(
     then = time_told_of(folded, mention, date)
     found = [
         *_before(folded, start, others, then),
-        *_after(folded, end, others, then),
+        *_after(folded, end, others, then, _leading_labels(folded, start)),
+        *_fields_before(folded, start, then),
         *_referring_back(folded, mention, others, date),
         *when_alive(folded, mention, date),
     ]
+    stated = {field for field, *_, sure in found if sure}
+    hinted = hints(folded, _own_stretch(folded, mention, others), date)
+    found += (each for each in hinted if each[0] not in stated)
     return _claims(found, written)
+
+
+def _own_stretch(folded: str, mention: Span, others: Sequence[Span]) -> Stretch:
+    start, end = mention
+    first = max([start - _BEFORE, 0, *(last for _, last in others if last <= start)])
+    first = max([first, *(found.end() for found in _TURNS.finditer(folded, first, start))])
+    last = min([end + _HINTED_WITHIN, *(at for at, _ in others if at >= end)])
+    # The 女士 of 梁女士 is no other person.
+    turns = (each for each in _SOMEONE_ELSE.finditer(folded, end, last))
+    someone = next((each for each in turns if folded[each.start() - 1] != folded[start]), None)
+    return Stretch(first, mention, *(someone.span() if someone else (last, last)))
+
+
+def _leading_labels(folded: str, start: int) -> list[str]:
+    """Return the labels that a form puts before 姓名, as its first record shows."""
+    if not _NAME_LABEL.search(folded, max(start - 6, 0), start):
+        return []
+    first = folded.find("姓名")
+    leading = _LEADING_FIELDS.search(folded, max(first - _AFTER, 0), first)
+    return _FIELD.findall(leading[0]) if leading else []
+
+
+def _fields_before(folded: str, start: int, date: Days | None) -> Iterator[Found]:
+    first, last = max(start - _AFTER, 0), folded.rfind("姓名", 0, start)
+    for label in _leading_labels(folded, start):
+        at = folded.rfind(label, first, last)
+        if at >= 0 and (clause := _CLAUSE.match(folded, at, last)):
+            yield from _in_clause(folded, *clause.span(), False, date)
 
 
 def entry_claims(folded: str, written: str, name: str, column: str) -> list[Claim]:
     """Read a description of any length, which may open with the entry's folded `name`."""
     opening = len(name) if folded.startswith(name) else 0
-    found = list(years_of_life(folded, opening))
+    found = list(years_of_life(folded, opening)) or list(long_life(folded))
+    if opening and (honorific := _HONORIFIC.match(folded, opening)) and honorific.lastindex:
+        found.append((SEX, FEMALE if honorific[1] else MALE, *honorific.span(), True))
     for start, end in own_passages(folded, name):
         in_particulars = False
         for clause in _CLAUSE.finditer(folded, start, end):
@@ -175,8 +215,13 @@ def _before(folded: str, start: int, others: Sequence[Span], date: Days | None) 
         yield ORIGIN, codes, native.start(), native.end(1) + 1, False
 
 
-def _after(folded: str, end: int, others: Sequence[Span], date: Days | None) -> Iterator[Found]:
-    """Read the particulars that follow the name, until the text turns to anything else."""
+def _after(
+    folded: str, end: int, others: Sequence[Span], date: Days | None, leading: Sequence[str]
+) -> Iterator[Found]:
+    """Read the particulars that follow the name, until the text turns to anything else.
+
+    One of the `leading` labels opens the next record of a form.
+    """
     if honorific := _HONORIFIC.match(folded, end):
         end = honorific.end()
         if honorific.lastindex:
@@ -189,7 +234,7 @@ def _after(folded: str, end: int, others: Sequence[Span], date: Days | None) -> 
             break
         labelled = _LABEL.match(text) or _IS.match(text)
         someone = any(first < b and a < last for a, b in others) or _is_a_name(text)
-        if text.startswith("的") or (not labelled and (someone or _turns_away(text))):
+        if text.startswith(("的", *leading)) or (not labelled and (someone or _turns_away(text))):
             break
         said = list(_in_clause(folded, first, last, in_particulars, date))
         # After 某人撞倒行人, a bare 男 or 65岁 may be anyone's.

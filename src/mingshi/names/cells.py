@@ -144,7 +144,7 @@ def _could_be_name(text: str) -> bool:
 
 def _are_one(first: str, second: str, cell: str) -> bool:
     """王建平/WANG Jianping and 王建平/王小岚 are one person, and 王建平、王小岚 two."""
-    if bool(CHINESE.search(first)) != bool(CHINESE.search(second)):
+    if bool(CHINESE.search(first)) != bool(CHINESE.search(second)) or fold(first) == fold(second):
         return True
     return any(sign in cell for sign in "/／") and first[0] == second[0] and len(first) < 5
 

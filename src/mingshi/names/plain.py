@@ -33,11 +33,14 @@ _BRANCH = re.compile(
 _OWN_NAME = re.compile(
     r"(?!第|实验|中心|人民|外国语|[高初]级|职业|慈善|教育|机关)\w{2,}(?:[中小]学|幼儿园|基金会|派出所|..店)"
 )
+_SEAT = re.compile(rf"(?<=\w)\((\w{{2,4}})\)(?=\w*(?:{LEGAL_FORM})$)")
 _DISTRICT = re.compile(r"\w\w[区县镇乡]")
 _SHORTEST = 4
 
 
 def plain_names(key: str) -> set[str]:
+    if "(" in key and _SEAT.search(key):
+        return {_SEAT.sub(r"\1", key)}
     if not (key.endswith(_ENDINGS) or key.startswith(_OPENINGS) or "工程局" in key):
         return set()
     names = {key, *_branches(key)}

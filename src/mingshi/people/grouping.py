@@ -50,7 +50,7 @@ def _reasons(
     }
     titled = {at for each in held if len(set(each.records)) > 1 for at in each.records}
     facts = Counter(fact for each in own for fact in _identifying(each))
-    met = Counter(entity for doc in docs for entity in company[doc])
+    met = Counter(entity for doc in docs for entity in company[doc]) if len(docs) > 1 else None
     best: dict[str, int] = {}
     for at, (link, *_) in enumerate(own):
         key = name_key(link.name)
@@ -63,7 +63,7 @@ def _reasons(
             SAME_FACT: any(facts[fact] > 1 for fact in _identifying(own[at])),
             SAME_POST: at in employed,
             SAME_CASE: is_placeholder(key),
-            SAME_COMPANY: sum(met[entity] > 1 for entity in company[link.doc]) > 2,
+            SAME_COMPANY: met and sum(met[entity] > 1 for entity in company[link.doc]) > 2,
             SAME_TITLE: at in titled,
             TOPIC: True,
         }

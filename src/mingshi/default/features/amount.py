@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from mingshi.default.features.draft import Draft
 from mingshi.default.features.kind import Feature, Kind
 from mingshi.default.features.pairing import Pairing
+from mingshi.text.fold import CHINESE
 
 _LONG_ENTRY = 400
 
@@ -15,7 +16,8 @@ def _extract(draft: Draft) -> None:
     if draft.is_entry:
         size = min(size - sum(end - start for start, end in draft.mentions) - 1, _LONG_ENTRY)
     draft.signal("length", math.log1p(max(size, 0)))
-    draft.signal("foreign", draft.clues.record.foreign)
+    is_unread = not draft.is_entry and not CHINESE.search(draft.clues.surroundings)
+    draft.signal("foreign", draft.clues.record.foreign or is_unread)
 
 
 def _compare(pairing: Pairing) -> Iterator[Feature]:

@@ -1,5 +1,6 @@
 """Sex, birth, death, identity numbers, origin and ethnic group, each compared to a level."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -11,12 +12,14 @@ from mingshi.default.features.pairing import Pairing
 from mingshi.default.table import Table
 from mingshi.facts.compare import FIELDS, Match, compare, rules_out
 from mingshi.facts.dates import YEAR
-from mingshi.facts.record import ALIVE, BIRTH, DEATH, IDENTITY, TYPE, Record
+from mingshi.facts.record import ALIVE, BIRTH, DEATH, IDENTITY, SEX, TYPE, Record
 from mingshi.networks.mlp import Floats
 
 # A conflict is clear, or rests on something inferred or changeable.
 _GRADES = ("agrees", "compatible", "may conflict", "conflicts")
 _LAST_DYNASTY_ENDS = 1912
+_LIVING_MEMORY, _BRIEF = 1950, 80
+_OF_OUR_TIME = re.compile(r"有限公司|现任|20[0-3]\d年")
 
 
 def _extract(draft: Draft) -> None:
@@ -25,6 +28,10 @@ def _extract(draft: Draft) -> None:
         for claim in record.of(field)[:1]:
             draft.signal(field, claim.value[1] // YEAR or 1)
     draft.signal("year", record.date[0] // YEAR if record.date else 0)
+    alive = [claim.value[1] // YEAR for claim in record.of(ALIVE)]
+    draft.signal("long ago", bool(alive) and max(alive) < _LIVING_MEMORY)
+    if draft.is_entry and not record.of(BIRTH) and not record.of(DEATH):
+        draft.signal("of our time", bool(_OF_OUR_TIME.search(draft.text.folded, 0, _BRIEF)))
 
 
 def _alike(table: Table, others: Table) -> list[tuple[Record, list[int]]]:
@@ -70,8 +77,13 @@ def decided(pairing: Pairing) -> Floats:
 def contradicted(pairing: Pairing) -> Floats:
     """Return where a date of birth or death, a sex or a number conflicts, however unsurely."""
     grades = pairing.once(_levels)[0]
-    dated = grades[[FIELDS.index(BIRTH), FIELDS.index(DEATH)], _GRADES.index("may conflict")]
-    return np.asarray(dated.any(0) | (decided(pairing) < 0))
+    lasting = grades[list(map(FIELDS.index, (SEX, BIRTH, DEATH))), _GRADES.index("may conflict")]
+    return np.asarray(lasting.any(0) | (decided(pairing) < 0) | _long_before(pairing))
+
+
+def _long_before(pairing: Pairing) -> Floats:
+    """A row need give no birth to be of our time."""
+    return np.outer(pairing.left["long ago"] > 0, pairing.right["of our time"] > 0)
 
 
 def _compare(pairing: Pairing) -> Iterator[Feature]:
@@ -85,7 +97,9 @@ def _compare(pairing: Pairing) -> Iterator[Feature]:
     yield Feature("dates dead", (died != 0) & ((year == 0) | (year > died)))
     yield Feature("dates their generation", (born > 0) * np.clip((born - 1960) / 30, -1.5, 1.5))
     yield Feature("dates ancient", (died != 0) & (died < _LAST_DYNASTY_ENDS))
-    if not pairing.with_entries:
+    if pairing.with_entries:
+        yield lowers("dates long before conflict", _long_before(pairing))
+    else:
         dated, apart = (year > 0) & (year.T > 0), np.abs(year - year.T)
         yield raises("dates of writing match", dated & (apart == 0))
         yield lowers("dates of writing conflict", dated * np.log1p(np.minimum(apart, 15)))

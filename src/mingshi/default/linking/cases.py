@@ -9,6 +9,7 @@ from mingshi.default.clues import Clues
 from mingshi.facts.compare import compare, rules_out
 from mingshi.text.likeness import likeness, wording
 from mingshi.text.places import kinship, place_names
+from mingshi.text.terms import commonness_of
 
 # Cases of one kind share their formulas, so alike words must come with a shared particular.
 _RETOLD_FROM, _ALIKE_FROM = 0.6, 0.07
@@ -17,6 +18,10 @@ _FIGURE = re.compile(
     r"(?<![\d.])(\d+(?:\.\d+)?|[一二两三四五六七八九十][一二三四五六七八九十百千]*)([万余多]*[^\W\d])"
 )
 _DAY = re.compile(r"\d\d?月\d\d?日")
+_VENUE = re.compile(
+    "花园|小区|幼儿园|工作室|酒店|宾馆|超市|广场|大厦|[中小]学|俱乐部|会所|网吧|公司"
+)
+_BETWEEN_WORDS, _RARE = frozenset("在的于至到与和从由对向将被以及该一了系为是家个市县区镇村"), 5
 _OF_TIME = "年月日时点分天"
 # A particular that so many documents share tells nothing.
 _MOST_SHARING = 60
@@ -30,7 +35,7 @@ def cases(clues: Sequence[Clues], keys: Mapping[int, str]) -> list[list[int]]:
     having: dict[object, list[int]] = defaultdict(list)
     for at, text in enumerate(texts):
         rarest = sorted(words[at], key=lambda key: (-words[at][key], key))[:3]
-        for particular in (*_figures(text), *places[at], *rarest):
+        for particular in (*_figures(text), *places[at], *_venues(text), *rarest):
             having[particular].append(at)
     pairs = {
         p for rows in having.values() if len(rows) <= _MOST_SHARING for p in combinations(rows, 2)
@@ -65,9 +70,24 @@ def _is_one_case(
     place = max((min(levels, 2) for levels, part in kin if not part), default=0)
     days = [set(_DAY.findall(text)) for text in (own, theirs)]
     figures = len(_figures(own) & _figures(theirs))
+    figures += _PARTICULARS * bool(_venues(own) & _venues(theirs))
     if all(days) and days[0].isdisjoint(days[1]):
         return place == 2 and figures > 1
     return alike >= _RETOLD_FROM or place + figures + (alike > 2 * _ALIKE_FROM) >= _PARTICULARS
+
+
+def _venues(folded: str) -> set[str]:
+    """Return the estates, shops and schools that have a name of their own."""
+    named = (
+        folded[found.start() - size : found.end()]
+        for found in _VENUE.finditer(folded)
+        for size in range(2, min(found.start(), 4) + 1)
+    )
+    return {each for each in named if each.isalpha() and "某" not in each and _is_a_brand(each[:2])}
+
+
+def _is_a_brand(pair: str) -> bool:
+    return commonness_of(pair) < _RARE and _BETWEEN_WORDS.isdisjoint(pair)
 
 
 def _figures(folded: str) -> set[str]:

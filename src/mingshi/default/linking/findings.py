@@ -9,7 +9,7 @@ from mingshi.default.features.posts import matches
 from mingshi.default.table import TYPES
 from mingshi.facts.careers import PostMatch, title_likeness
 from mingshi.facts.compare import compare
-from mingshi.facts.record import POST, TYPE, Post
+from mingshi.facts.record import IDENTITY, POST, TYPE, Post
 from mingshi.records import Fact, Level
 
 _SAME_FROM, _OTHER_BELOW, _SURE_TYPE = 1.0, -1.5, 0.9
@@ -20,9 +20,8 @@ def findings(pairing: Pairing, row: int, column: int) -> tuple[Fact, ...]:
     # Two identity numbers also give a sex and a birth, which are no further proof.
     facts: dict[tuple[str, str], Fact] = {}
     for field, level, _, said, listed in compare(own.record, theirs.record):
-        facts.setdefault(
-            (listed.text, said.text), Fact(field, level, listed.text, said.text, said.span)
-        )
+        if field == IDENTITY or (listed.text, said.text) not in facts:
+            facts[listed.text, said.text] = Fact(field, level, listed.text, said.text, said.span)
     posts = _posts(own, theirs, pairing.once(matches).get((row, column)))
     return (*_type(own, theirs), *facts.values(), *posts)
 

@@ -134,7 +134,9 @@ class Resolution:
         holds_the_post = same_post(collective.comparison.entry_pairs) > _SAME_POST_FROM
         misread = (allowed & holds_the_post & collective.contradicted).any(1)
         despite = (collective.contradicted & (chances > self._threshold)).any(1)
-        doubted = blank.any(1) | outvoted | despite | (misread & ~own_hit)
+        # Facts are read only from Chinese.
+        unread = (collective.documents["foreign"] > 0) & (chances.sum(1) < SURE_FROM)
+        doubted = unread | blank.any(1) | outvoted | despite | (misread & ~own_hit)
         return np.asarray(doubted | _follows_by_topic(collective))
 
     def _cluster(

@@ -9,6 +9,7 @@ from rapidfuzz.distance import Indel
 
 from mingshi.names.finding.hits import Hit
 from mingshi.names.finding.pointers import Crowd, Person, Surroundings, gist, shared_nouns
+from mingshi.names.finding.titles import TITLES
 from mingshi.names.guesses import Kind
 from mingshi.names.latin.sounds import in_pinyin
 from mingshi.names.shapes import HAN
@@ -157,8 +158,12 @@ def _is_joined_before(folded: str, start: int) -> bool:
 
 
 def _is_whole(folded: str, span: Span) -> bool:
-    """罗斯 is a piece of 俄罗斯. Only a short part is likely to be a piece of an unknown name."""
-    return all(is_cut(folded, at, unknown_words=span[1] - span[0] < 3) for at in span)
+    """罗斯 is a piece of 俄罗斯. Only a short part is likely to be a piece of an unknown name,
+    and not even that after a title.
+    """
+    start, end = span
+    is_doubtful = end - start < 3 and not folded.endswith(tuple(TITLES), 0, start)
+    return all(is_cut(folded, at, unknown_words=is_doubtful) for at in span)
 
 
 def _part_bearers(part: str) -> float:

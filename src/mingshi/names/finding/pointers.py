@@ -84,6 +84,10 @@ class Surroundings(NamedTuple):
     born: tuple[str, int] | None
     numbers: list[str]
 
+    @property
+    def just_before(self) -> str:
+        return self.earlier[-_BESIDE:] if self.title else ""
+
     @staticmethod
     def of(folded: str, span: Span, title: str = "", is_masked: bool = False) -> "Surroundings":
         start, end = span
@@ -142,9 +146,10 @@ class Crowd:
             return True
         if self._forms.find_matches_as_strings(f"{beside}\n{around.earlier}"):
             return True
-        starts = _shared_trigrams(self._trigrams, beside)
+        near = f"{beside}\n{around.just_before}"
+        starts = _shared_trigrams(self._trigrams, near)
         descriptions = (person.description for person in self._people if starts)
-        return any(_shares_a_phrase(description, beside, starts) for description in descriptions)
+        return any(_shares_a_phrase(description, near, starts) for description in descriptions)
 
     def _likeliest(self, around: Surroundings) -> Sequence[int]:
         """Rank by the rarity of the bigrams that a description shares with the surroundings."""
@@ -192,6 +197,10 @@ def _points(description: str, around: Surroundings) -> int:
     if _has_a_form(around.earlier, forms):
         has_title = _has_title(description, around.title)
         return points + (has_title or around.may_be_staff) * (_IN_THE_TEXT + _TITLE * has_title)
+    # A cooperative or a village has no short forms, but a phrase of it may stand with the title.
+    near = around.just_before if _has_title(description, around.title) else ""
+    if _shares_a_phrase(description, near, _shared_trigrams(description, near)):
+        return points + _IN_THE_TEXT + _TITLE
     return points
 
 
