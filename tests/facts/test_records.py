@@ -144,6 +144,7 @@ def test_a_column_that_often_cannot_be_read_draws_one_warning():
         ("□与丈夫共同经营一家面馆。", "female"),
         ("女被告□当庭认罪。", "female"),
         ("□是家里的独子。", "male"),
+        ("记者见到了柯明轩。站长□走过来，她递上一份名册。", "female"),
         ("□送一名乘客去医院，乘客的妻子正在待产。", None),
     ],
 )
@@ -168,7 +169,12 @@ def test_an_age_that_the_text_only_implies(text, possible, impossible):
 
 
 @pytest.mark.parametrize(
-    "text", ["教练□带着2009年出生的一批孩子夺冠。", "□面前这位70岁的大爷不肯离开。"]
+    "text",
+    [
+        "教练□带着2009年出生的一批孩子夺冠。",
+        "□面前这位70岁的大爷不肯离开。",
+        "□已经落网。案发时他30岁。",
+    ],
 )
 def test_the_age_of_those_beside_a_person_is_not_theirs(text):
     assert not of_mention(text, "2023-05-01").of("birth")
@@ -210,7 +216,11 @@ def test_a_firm_is_no_person_for_having_its_directors_particulars():
 
 @pytest.mark.parametrize(
     ("text", "is_alive"),
-    [("2021年3月，□承包了鱼塘。", True), ("2021年3月，□纪念馆开馆。", False)],
+    [
+        ("2021年3月，□承包了鱼塘。", True),
+        ("2021年3月，□纪念馆开馆。", False),
+        ("醋坊始建于1896年，□是它的传人。", False),
+    ],
 )
 def test_a_story_of_today_shows_someone_alive_unless_it_remembers_them(text, is_alive):
     assert years(of_mention(text), "alive") == [(2021, 2021)] * is_alive

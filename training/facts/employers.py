@@ -70,7 +70,7 @@ def nicknames() -> Nicknames:
             is_own = (
                 short not in name
                 and short[0] not in "省市县区该"
-                and not name.startswith(short[:-1])
+                and not (short[2:] and name.startswith(short[:-1]))
             )
             if 2 <= len(short) <= 5 and is_own and (commonness_of(short) or len(short) < 4):
                 found[short].add(name)

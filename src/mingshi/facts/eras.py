@@ -33,9 +33,10 @@ _DID_IN = re.compile(
 _SENTENCE_REACH = 60
 _THIS_YEAR = re.compile("[今现]年")
 _EVENT_YEAR = re.compile(r"(?<!\d)((?:19|20)\d\d)年[\d月日]*+(?!出?生)")
+_RECENT_YEAR = re.compile(r"(?<!\d)(20\d\d)年")
 _LATELY = re.compile("[昨今][天日晚晨早]|[近日]日|日前")
 _THAT_YEAR = re.compile(
-    r"(?<!\d)(1[0-8]\d\d|19[0-7]\d|(?<=[元(])\d{3}|一[〇零一二三四五六七八九]{3})年(?!代?[出建成创])"
+    r"(?<!\d)(?<![生建立办创始]于)(1[0-8]\d\d|19[0-7]\d|(?<=[元(])\d{3}|一[〇零一二三四五六七八九]{3})年(?!代?[出建成创])"
 )
 _REIGNS = {
     "贞观|永徽|开元|天宝|贞元|元和|庆历|熙宁|元丰|宣和|绍兴|淳熙|至元|至正": (618, 1368),
@@ -91,7 +92,7 @@ def _sentence(folded: str, mention: Span) -> Span:
 
 def when_alive(folded: str, mention: Span, date: Days | None) -> Iterator[Found]:
     start, end = mention
-    first, last = _sentence(folded, mention)
+    first, _ = _sentence(folded, mention)
     # 于乾隆年间 after the name says when too, but 研究乾隆年间 does not.
     told = end + 10 if _THEN.match(folded, end) else start
     if reign := _REIGN.search(folded, first, told):
@@ -110,14 +111,13 @@ def when_alive(folded: str, mention: Span, date: Days | None) -> Iterator[Found]
     elif now := _ACTS.match(folded, end) or _LATELY.search(folded, first, end + 10):
         yield ALIVE, date or dates.UNDATED, *now.span(), False
     else:
-        yield from _in_a_story_of_today(folded, (first, last), date)
+        yield from _in_a_story_of_today(folded, mention, date)
 
 
-def _in_a_story_of_today(folded: str, sentence: Span, date: Days | None) -> Iterator[Found]:
-    first, last = sentence
-    found = _EVENT_YEAR.search(folded, first, last) or _OF_THE_PRESENT.search(
-        folded, first, last + 30
-    )
+def _in_a_story_of_today(folded: str, mention: Span, date: Days | None) -> Iterator[Found]:
+    first, last = _sentence(folded, mention)
+    found = _RECENT_YEAR.search(folded, first, mention[0])
+    found = found or _OF_THE_PRESENT.search(folded, first, last + 30)
     near = max(first - _REMEMBERED_WITHIN, 0), last + _REMEMBERED_WITHIN
     if found and not _REMEMBERS.search(folded, *near):
         then = dates.days(int(found[1])) if found.lastindex else date or dates.UNDATED

@@ -81,7 +81,7 @@ _THIS_PERSON = re.compile(
 )
 _REFERS_BACK = re.compile(
     rf"(?:{AGE}|({dates.IN_PROSE})(?:出?生|次))的[他她]"
-    rf"|(?:[他她]是?|(?<![前的对和与给])这[位名个]|[,。]老人)(?:今年|现年)?(?:{AGE}(?!的(?:{FEMALE_KIN}|{MALE_KIN}))"
+    rf"|(?:(?<![时年])[他她]是?|(?<![前的对和与给])这[位名个]|[,。]老人)(?:今年|现年)?(?:{AGE}(?!的(?:{FEMALE_KIN}|{MALE_KIN}))"
     rf"|(?:生于)?({dates.IN_PROSE})(?:出?生|(?<=年)[,。]))"
 )
 
@@ -260,9 +260,9 @@ def _referring_back(
     """Read 她 and 44岁的他, where nobody else can be meant."""
     start, end = mention
     last = min([end + _REFERRED_BACK_WITHIN, *(first for first, _ in others if first >= end)])
-    if (others and min(others)[0] < start) or _SEXED.search(
-        folded, max(start - 120, 0), max(start - 8, 0)
-    ):
+    earlier = (at for _, at in others if at <= start)
+    has_rival = any(not SENTENCE_END.search(folded, at, start) for at in earlier)
+    if has_rival or _SEXED.search(folded, max(start - 120, 0), max(start - 8, 0)):
         return
     # A word for a relative may itself be what the person is called.
     called = _THIS_PERSON.search(folded, end, last)

@@ -12,7 +12,7 @@ from mingshi.text.places import narrowest_place, place_names
 from mingshi.text.terms import COMMONEST, commonness_of
 
 _FILLER = re.compile(
-    r"股份|有限|责任|中国共产党|^中共|^国立|(?<=委)员会|人民(?=政府|法院|检察院|医院)|[()“”《》·\-]"
+    r"股份|有限|责任|中国共产党|^中共|^国立|(?<=^[市县])府$|(?<=委)员会|人民(?=政府|法院|检察院|医院)|[()“”《》·\-]"
     r"|(?<=..)(?:控股|集团)(?=$|股份|有限|公司|\))|(?<=..)(?<!分)总?公司$"
 )
 _CLASS = re.compile(

@@ -21,7 +21,7 @@ _DAY = re.compile(r"\d\d?月\d\d?日")
 _VENUE = re.compile(
     "花园|小区|幼儿园|工作室|酒店|宾馆|超市|广场|大厦|[中小]学|俱乐部|会所|网吧|公司"
 )
-_BETWEEN_WORDS, _RARE = frozenset("在的于至到与和从由对向将被以及该一了系为是家个市县区镇村"), 5
+_BETWEEN_WORDS, _RARE = frozenset("在的于至到与和从由对向将被以及该一了系为是家个市县区镇村"), 9
 _OF_TIME = "年月日时点分天"
 # A particular that so many documents share tells nothing.
 _MOST_SHARING = 60

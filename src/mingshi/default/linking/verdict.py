@@ -12,10 +12,10 @@ DEFAULT_THRESHOLD = 0.3
 # The threshold leans towards a link, but not so far as to make a name of a likely word.
 # These weigh Out and Other. A firm's short name is more often a phrase than another firm's, and
 # an employer that seems to conflict with a translated entry may be a poor translation.
-_AGAINST, _AGAINST_A_FIRM, _AGAINST_A_TRANSLATION = (1.0, 2.0), (0.6, 3.5), (0.3, 2.0)
+_AGAINST, _AGAINST_A_FIRM, _AGAINST_A_TRANSLATION = (1.0, 2.0), (0.45, 2.8), (0.3, 2.0)
 SURE_FROM = 0.7
 # Missing a true hit costs far more than looking at a false one.
-HIT_POSSIBLE_FROM = 0.015
+HIT_POSSIBLE_FROM = 0.01
 _CANDIDATES_SHOWN, _LEAST_SHOWN = 5, 0.005
 
 
