@@ -158,6 +158,10 @@ def test_a_sex_that_the_text_only_implies(text, sex):
         ("年过花甲的□还在跑船。", 1960, 1990),
         ("读小学二年级的□得了冠军。", 2015, 1980),
         ("□今年才二十五，已经当了站长。", 1998, 1970),
+        ("廿六岁司机□被捕。", 1997, 1970),
+        ("球队派上了2006年出生的小将□。", 2006, 1990),
+        ("店主□是个“95后”，很会做生意。", 1996, 1980),
+        ("茶商□生于上世纪四十年代。", 1945, 1960),
         ("木匠□昨天过了九十大寿。", 1933, 1980),
         ("□\t男\t1971-06-09", 1971, 1972),
     ],
@@ -174,14 +178,17 @@ def test_an_age_that_the_text_only_implies(text, possible, impossible):
         "教练□带着2009年出生的一批孩子夺冠。",
         "□面前这位70岁的大爷不肯离开。",
         "□已经落网。案发时他30岁。",
+        "□的弟子今年才15岁。",
+        "□今年已十次登门。",
     ],
 )
 def test_the_age_of_those_beside_a_person_is_not_theirs(text):
     assert not of_mention(text, "2023-05-01").of("birth")
 
 
-def test_a_number_in_a_later_sentence():
-    (claim,) = of_mention("□涉嫌诈骗，现予通缉。其身份证号为420106198503124414。").of("identity")
+@pytest.mark.parametrize("before", ["□涉嫌诈骗，现予通缉。其", "经查，□的"])
+def test_a_number_that_does_not_follow_the_name_at_once(before):
+    (claim,) = of_mention(f"{before}身份证号为420106198503124414。").of("identity")
     assert claim.sure
 
 
@@ -194,6 +201,7 @@ def test_a_form_may_give_its_fields_before_the_name():
     ("columns", "died"),
     [
         ({"生卒年": "1902—1977"}, 1977),
+        ({"简介": "原嵊州某剧团演员，2018年因车祸去世。"}, 2018),
         ({"朝代": "清"}, 1940),
         ({"备注": "2009年已被执行死刑"}, 2009),
         ({"简介": "京剧演员（1911—1987），工老生。"}, 1987),

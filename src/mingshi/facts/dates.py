@@ -51,7 +51,7 @@ def number(written: str) -> int:
     if written.isdecimal():
         return int(written)
     total = run = 0
-    for char in written:
+    for char in written.replace("廿", "二十").replace("卅", "三十"):
         if char in "十百":
             total, run = total + (run or 1) * (10 if char == "十" else 100), 0
         else:

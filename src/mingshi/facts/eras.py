@@ -19,7 +19,7 @@ from mingshi.text.sentences import SENTENCE_END
 
 _ACTS = re.compile(r"[^,。\n]{0,14}?(?:表示|告诉|采访|出席|主持|致辞|亮相|发布会|介绍[,:说])")
 _OF_THE_PRESENT = re.compile(
-    "[昨今][天日晚晨早年]|[本上][周月]|目前|告诉记者|直播|扫码|手机|网上|电商"
+    "[昨今][天日晚晨早年]|[本上][周月]|目前|告诉记者|[他她]表示|直播|扫码|手机|网上|电商"
 )
 # With any of these nearby, a story of today may well be about the dead.
 _REMEMBERS = re.compile(
@@ -28,7 +28,7 @@ _REMEMBERS = re.compile(
 )
 _REMEMBERED_WITHIN = 120
 _DID_IN = re.compile(
-    r"(?:烈士|,[^。\d]{0,24}|[,于]|诉称,其)?((?:19|20)\d\d)年[\d月日]*+(?!代|出?生)"
+    r"(?:烈士|,[^。\d]{0,24}|[,于在]|诉称,其)?((?:19|20)\d\d)年[\d月日]*+(?!代|出?生)"
 )
 _SENTENCE_REACH = 60
 _THIS_YEAR = re.compile("[今现]年")
@@ -104,7 +104,7 @@ def when_alive(folded: str, mention: Span, date: Days | None) -> Iterator[Found]
         era := _REIGNED.match(folded, end)
     ):
         yield ALIVE, dates.years(-700, 1911), *era.span(), False
-    elif year := _THAT_YEAR.search(folded, first, start):
+    elif year := _THAT_YEAR.search(folded, first, told):
         yield ALIVE, dates.days(dates.number(year[1])), *year.span(), False
     elif year := _DID_IN.match(folded, end):
         yield ALIVE, dates.days(int(year[1])), *year.span(1), False

@@ -41,9 +41,11 @@ _STAGE = re.compile("|".join(f"({words})" for words in _AGES))
 _TENS = "([二三四五六七八九])"
 _ROUGH_AGE = re.compile(
     rf"{_TENS}十(?:出头|来岁|好几|大寿|寿辰|华诞)|年[近过逾届]{_TENS}[旬十]"
-    r"|今年[才已刚]经?([一二三四五六七八九]?十[一二三四五六七八九]?|\d\d)岁?(?!\w)"
+    r"|(?:今年[才已刚]经?|[现今]年(?=.{2,3}岁)|(?<!未)年满)([一二三四五六七八九]?十[一二三四五六七八九]?|\d\d)(?=[周岁,。了]|正式|退休)"
 )
 _COHORT = re.compile(rf"{COHORT}”?(?!的?(?:员工|学生|年轻人们|孩子|观众|用户|群体|们))")
+_IS_OF_A_COHORT = re.compile(rf"[是,][^,。]{{0,12}}?{COHORT}”?(?!\w)")
+_BORN_IN_A_DECADE = re.compile(r"生于(?:上个?|20|二十)世纪([二三四五六七八九](?=十)|[2-9]0)")
 _BORN = re.compile(rf"({dates.IN_PROSE})\w{{0,4}}?出生(?!的)")
 # What is told of an earlier time gives no age today.
 _LOOKS_BACK = re.compile("当[年时]|那[年时]|曾|年前|时候|回忆|时[,就便]")
@@ -84,7 +86,10 @@ def _age(folded: str, stretch: Stretch, date: Days | None) -> Iterator[Found]:
     if found := _BORN.search(folded, last, end):
         if born := dates.read_date(found[1]):
             yield BIRTH, born, *found.span(), False
-    elif found := _COHORT.search(folded, start, first):
+    elif found := _BORN_IN_A_DECADE.search(folded, last, end):
+        decade = dates.number(found[1]) * (1 if found[1].isdecimal() else 10)
+        yield BIRTH, dates.years(1900 + decade, 1909 + decade), *found.span(), False
+    elif found := _COHORT.search(folded, start, first) or _IS_OF_A_COHORT.match(folded, last):
         yield BIRTH, born_in_cohort(found[1]), *found.span(), False
     elif folded.startswith("同学", last) and not folded.startswith(("们", "会"), last + 2):
         yield BIRTH, dates.born_at_age(5, 30, date), last, last + 2, False

@@ -43,7 +43,7 @@ _COMMON_SURNAME_BELOW, _MOST_IDLE_CLAUSES = 8.5, 3
 _CLAUSE = re.compile(r"(?:\([\da*x]\)|[^,、()。;!?\n|])+")
 _SOMEONE_ELSE = re.compile(
     "女士|先生|小姐|"
-    rf"{FEMALE_KIN}|{MALE_KIN}|配偶|爱人|父母|子女|孩子|师从|师[父傅承]|徒弟|[同好]友|同[伙案事学]|某(?![公单企年月市县区镇村小银医学])"
+    rf"{FEMALE_KIN}|{MALE_KIN}|配偶|爱人|父母|子女|孩子|师从|师[父傅承]|徒弟|[同好]友|同[伙案事学]|(?<![省市县区州镇乡])某(?![公单企年月市县区镇村小银医学])"
     "|[被原]告|被?(?:申请|执行|上诉)人|被害人|受害[人者]|证人|嫌疑人|辩护人|代理人|第三人|死者|伤者|另一|一[名位个对]"
 )
 _TURNS = re.compile(rf"{_SOMEONE_ELSE.pattern}|{SENTENCE_END.pattern}")
@@ -71,7 +71,9 @@ _AGES = {
     r"老[人汉翁伯太]|老太太|退休\w{0,4}": (48, 105),
 }
 _OF_AN_AGE = re.compile("(?:" + "|".join(f"({words})" for words in _AGES) + ")$")
-_NOT_A_DESCRIPTION = re.compile("[和与及同被把向对给找让带看见在将说称是了着跟]|.的")
+_NOT_A_DESCRIPTION = re.compile(
+    "[和与及同被把向对给找让带看见在说称是了着跟]|(?<![小老名大])将|.的"
+)
 _NATIVE = re.compile(r"(\w{2,8})籍\w{0,8}$")
 # As an object, 她 is seldom the one who was just named.
 _PRONOUN = re.compile(r"(?<![^,。;”\n的后于])(她|他)(?![们人俩乡国处])")
@@ -110,6 +112,8 @@ def _own_stretch(folded: str, mention: Span, others: Sequence[Span]) -> Stretch:
     first = max([start - _BEFORE, 0, *(last for _, last in others if last <= start)])
     first = max([first, *(found.end() for found in _TURNS.finditer(folded, first, start))])
     last = min([end + _HINTED_WITHIN, *(at for at, _ in others if at >= end)])
+    if folded.startswith("的", end) and not _LABEL.match(folded, end + 1):
+        last = end
     # The 女士 of 梁女士 is no other person.
     turns = (each for each in _SOMEONE_ELSE.finditer(folded, end, last))
     someone = next((each for each in turns if folded[each.start() - 1] != folded[start]), None)
