@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from mingshi import Document, Entry, KnowledgeBase, Linker, MingshiWarning
@@ -193,7 +195,7 @@ def test_a_number_that_does_not_follow_the_name_at_once(before):
 
 
 def test_a_form_may_give_its_fields_before_the_name():
-    form = "性别：男\n姓名：柯明轩\n\n性别：女\n姓名：□\n\n性别：男\n姓名：谷闻笛"
+    form = "性别：男\n科室：内科\n姓名：柯明轩\n\n性别：女\n姓名：□\n\n性别：男\n姓名：谷闻笛"
     assert [claim.value for claim in of_mention(form).of("sex")] == ["female"]
 
 
@@ -232,3 +234,15 @@ def test_a_firm_is_no_person_for_having_its_directors_particulars():
 )
 def test_a_story_of_today_shows_someone_alive_unless_it_remembers_them(text, is_alive):
     assert years(of_mention(text), "alive") == [(2021, 2021)] * is_alive
+
+
+def test_any_jumble_of_particulars_gives_claims_that_quote_the_text():
+    rng = random.Random(0)
+    pieces = (
+        "□ □ □ ， 。 \n ： 姓名： 性别：女 身份证号 420106198503124414 年满 廿六 岁 95后 是 的 邵女"
+    )
+    pieces += " 与丈夫 生于上世纪 四十年代 2021年 于 光绪年间 民国 一八八六年 出生 同学 今年才 男 ("
+    for _ in range(300):
+        text = "□" + "".join(rng.choices([*pieces.split(" "), " "], k=rng.randint(1, 14)))
+        for claim in of_mention(text, rng.choice(("", "2023-05-01"))).claims:
+            assert text.replace("□", NAME)[slice(*claim.span)] == claim.text != ""

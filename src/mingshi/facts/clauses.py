@@ -17,10 +17,13 @@ from mingshi.facts.record import (
     Days,
 )
 from mingshi.text.places import narrowest_place
+from mingshi.text.wraps import WRAP
 
 # A field, its value, where the text says so, and whether that is sure.
 Found = tuple[str, Any, int, int, bool]
 
+# A bracket ends a clause, but not the one around a Hong Kong number's last digit.
+CLAUSE = re.compile(r"(?:\([\da*x]\)|[^,、()。;!?\n|])+")
 FEMALE_KIN = (
     "妻子?|夫人|太太|老婆|遗孀|母亲|[其之岳祖继养生慈先亡]母|妈妈|女儿|[其之长次幼独侄孙养甥]女"
     "|姐姐|妹妹|[其之胞堂表][姐妹]|女朋?友|情妇|嫂子|儿媳妇?|媳妇|婆婆|奶奶|外婆|姥姥|姑[姑妈]|姨妈"
@@ -86,7 +89,17 @@ _BARE_DATE = re.compile(rf" *({dates.IN_PROSE}) *")
 _DATE_IN_A_ROW = re.compile(rf"(?<!\S)[男女] +({dates.IN_PROSE})(?!\S)")
 
 
-def clause_claims(clause: str, date: Days | None, in_particulars: bool) -> Iterator[Found]:
+def in_clause(
+    folded: str, start: int, end: int, in_particulars: bool, date: Days | None = None
+) -> Iterator[Found]:
+    clause = folded[start:end].rstrip(" " + WRAP)
+    start += len(clause) - len(clause := clause.lstrip(" :" + WRAP))
+    places = [at for at, char in enumerate(clause) if char != WRAP]
+    for field, value, first, last, sure in _claims(clause.replace(WRAP, ""), date, in_particulars):
+        yield field, value, start + places[first], start + places[last - 1] + 1, sure
+
+
+def _claims(clause: str, date: Days | None, in_particulars: bool) -> Iterator[Found]:
     """`in_particulars` says that the clause goes on from a sex, so that a bare date is a birth."""
     if found := _SEX.search(clause):
         yield SEX, FEMALE if found[1] == "女" else MALE, *found.span(), True

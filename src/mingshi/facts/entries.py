@@ -10,7 +10,7 @@ from mingshi.facts.cells import MOST_VALUES, VALUES, cell_claims, is_empty
 from mingshi.facts.english import as_listed, translated
 from mingshi.facts.identity import is_a_residents_number
 from mingshi.facts.posts import cell_posts, posts_of, sentence_windows
-from mingshi.facts.prose import entry_claims, own_passages
+from mingshi.facts.prose import entry_claims
 from mingshi.facts.record import (
     BIRTH,
     DEATH,
@@ -25,6 +25,7 @@ from mingshi.facts.record import (
     Post,
     Record,
 )
+from mingshi.facts.subjects import own_passages
 from mingshi.names.bearers import is_registered
 from mingshi.names.registered import has_legal_form
 from mingshi.recognize.posts import LONGEST_SENTENCE

@@ -5,12 +5,11 @@ A hint may be someone else's after all, so none but a number is `sure`.
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from mingshi.facts import dates, identity
 from mingshi.facts.clauses import COHORT, Found, born_in_cohort, number_claims
 from mingshi.facts.record import BIRTH, FEMALE, MALE, SEX, Days
-from mingshi.records import Span
+from mingshi.facts.subjects import Stretch
 
 _EVENT = r"\d{2,5}(?:公斤|米)|单打|个人"
 _OF_A_SEX = re.compile(
@@ -51,18 +50,6 @@ _BORN = re.compile(rf"({dates.IN_PROSE})\w{{0,4}}?出生(?!的)")
 _LOOKS_BACK = re.compile("当[年时]|那[年时]|曾|年前|时候|回忆|时[,就便]")
 _NUMBER_REACH = re.compile(r"[^。;!?\n]+")
 _NUMBER_OF_ANOTHER = re.compile("姓名|联系|举报|冒用|盗用|借用|伪造|对方|担保|名下")
-
-
-class Stretch(NamedTuple):
-    """The text around a mention in which nobody else comes up.
-
-    `beyond` is a little past `end`, so that it takes in the 丈夫 of 与丈夫.
-    """
-
-    start: int
-    mention: Span
-    end: int
-    beyond: int
 
 
 def hints(folded: str, stretch: Stretch, date: Days | None) -> Iterator[Found]:

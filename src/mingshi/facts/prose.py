@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from mingshi.facts import dates
 from mingshi.facts.clauses import (
     AGE,
+    CLAUSE,
     COHORT,
     FEMALE_KIN,
     MALE_KIN,
@@ -14,10 +15,11 @@ from mingshi.facts.clauses import (
     Found,
     born_by_age,
     born_in_cohort,
-    clause_claims,
+    in_clause,
 )
 from mingshi.facts.eras import dynasty_of, long_life, time_told_of, when_alive, years_of_life
-from mingshi.facts.hints import Stretch, hints
+from mingshi.facts.forms import fields_before, leading_labels
+from mingshi.facts.hints import hints
 from mingshi.facts.identity import identity_claims
 from mingshi.facts.record import (
     BIRTH,
@@ -30,34 +32,17 @@ from mingshi.facts.record import (
     Claim,
     Days,
 )
+from mingshi.facts.subjects import IS, LABEL, SOMEONE_ELSE, own_passages, own_stretch, turns_away
 from mingshi.records import Span
 from mingshi.text.lexicon import surname_rarity
 from mingshi.text.places import narrowest_place
-from mingshi.text.sentences import SENTENCE, SENTENCE_END
-from mingshi.text.wraps import WRAP
+from mingshi.text.sentences import SENTENCE_END
 
 _BEFORE, _AFTER, _REFERRED_BACK_WITHIN = 24, 240, 90
-_HINTED_WITHIN = 100
 _COMMON_SURNAME_BELOW, _MOST_IDLE_CLAUSES = 8.5, 3
-# A bracket ends a clause, but not the one around a Hong Kong number's last digit.
-_CLAUSE = re.compile(r"(?:\([\da*x]\)|[^,、()。;!?\n|])+")
-_SOMEONE_ELSE = re.compile(
-    "女士|先生|小姐|"
-    rf"{FEMALE_KIN}|{MALE_KIN}|配偶|爱人|父母|子女|孩子|师从|师[父傅承]|徒弟|[同好]友|同[伙案事学]|(?<![省市县区州镇乡])某(?![公单企年月市县区镇村小银医学])"
-    "|[被原]告|被?(?:申请|执行|上诉)人|被害人|受害[人者]|证人|嫌疑人|辩护人|代理人|第三人|死者|伤者|另一|一[名位个对]"
-)
-_TURNS = re.compile(rf"{_SOMEONE_ELSE.pattern}|{SENTENCE_END.pattern}")
-_NAME_LABEL = re.compile("姓名[: ]+$")
-_FIELD = re.compile(r"(性别|出生\w*|生日|年龄|\w{0,2}身[份分]\w*|证件\w*)[: ]")
-_LEADING_FIELDS = re.compile(rf"(?:{_FIELD.pattern}[^,;。\n]{{1,30}}[,;\n ]+)+$")
-_IS = re.compile(" ?[是系为]")
 _HONORIFIC = re.compile(
     r" ?(?:(女士|小姐|阿姨|大[妈姐]|老太太?|奶奶)|(老?先生|大[爷叔]|老汉|爷爷)|同志|烈士|老人"
     "|老师|医生|教授|律师)"
-)
-_LABEL = re.compile(
-    r"\s*(?:[男女]$|性别|出生|生日|年龄|民族|籍贯|户[籍口]|[现家]?住|(?:公民|居民)?身[份分]|证件"
-    "|统一社会|曾用名|[别又化]名|绰号)"
 )
 _CALLED = re.compile(rf"(?:({WOMAN}|{FEMALE_KIN})|({MAN}|{MALE_KIN}))[ :“]?$")
 _DESCRIBED = re.compile(
@@ -96,45 +81,15 @@ def mention_claims(
     then = time_told_of(folded, mention, date)
     found = [
         *_before(folded, start, others, then),
-        *_after(folded, end, others, then, _leading_labels(folded, start)),
-        *_fields_before(folded, start, then),
+        *_after(folded, end, others, then, leading_labels(folded, start)),
+        *fields_before(folded, start, then),
         *_referring_back(folded, mention, others, date),
         *when_alive(folded, mention, date),
     ]
     stated = {field for field, *_, sure in found if sure}
-    hinted = hints(folded, _own_stretch(folded, mention, others), date)
+    hinted = hints(folded, own_stretch(folded, mention, others), date)
     found += (each for each in hinted if each[0] not in stated)
     return _claims(found, written)
-
-
-def _own_stretch(folded: str, mention: Span, others: Sequence[Span]) -> Stretch:
-    start, end = mention
-    first = max([start - _BEFORE, 0, *(last for _, last in others if last <= start)])
-    first = max([first, *(found.end() for found in _TURNS.finditer(folded, first, start))])
-    last = min([end + _HINTED_WITHIN, *(at for at, _ in others if at >= end)])
-    if folded.startswith("的", end) and not _LABEL.match(folded, end + 1):
-        last = end
-    # The 女士 of 梁女士 is no other person.
-    turns = (each for each in _SOMEONE_ELSE.finditer(folded, end, last))
-    someone = next((each for each in turns if folded[each.start() - 1] != folded[start]), None)
-    return Stretch(first, mention, *(someone.span() if someone else (last, last)))
-
-
-def _leading_labels(folded: str, start: int) -> list[str]:
-    """Return the labels that a form puts before 姓名, as its first record shows."""
-    if not _NAME_LABEL.search(folded, max(start - 6, 0), start):
-        return []
-    first = folded.find("姓名")
-    leading = _LEADING_FIELDS.search(folded, max(first - _AFTER, 0), first)
-    return _FIELD.findall(leading[0]) if leading else []
-
-
-def _fields_before(folded: str, start: int, date: Days | None) -> Iterator[Found]:
-    first, last = max(start - _AFTER, 0), folded.rfind("姓名", 0, start)
-    for label in _leading_labels(folded, start):
-        at = folded.rfind(label, first, last)
-        if at >= 0 and (clause := _CLAUSE.match(folded, at, last)):
-            yield from _in_clause(folded, *clause.span(), False, date)
 
 
 def entry_claims(folded: str, written: str, name: str, column: str) -> list[Claim]:
@@ -145,9 +100,9 @@ def entry_claims(folded: str, written: str, name: str, column: str) -> list[Clai
         found.append((SEX, FEMALE if honorific[1] else MALE, *honorific.span(), True))
     for start, end in own_passages(folded, name):
         in_particulars = False
-        for clause in _CLAUSE.finditer(folded, start, end):
+        for clause in CLAUSE.finditer(folded, start, end):
             skipped = len(name) if clause[0].startswith(name) else 0
-            said = list(_in_clause(folded, clause.start() + skipped, clause.end(), in_particulars))
+            said = list(in_clause(folded, clause.start() + skipped, clause.end(), in_particulars))
             in_particulars = any(field == SEX for field, *_ in said)
             found += said
     pronouns = list(_PRONOUN.finditer(folded, 0, 400))
@@ -158,41 +113,12 @@ def entry_claims(folded: str, written: str, name: str, column: str) -> list[Clai
     return [claim._replace(column=column) for claim in _claims(found, written)]
 
 
-def own_passages(folded: str, name: str) -> Iterator[Span]:
-    """Yield each sentence of a description, up to the clause where it turns to someone else."""
-    for sentence in SENTENCE.finditer(folded):
-        end = sentence.end()
-        for clause in _CLAUSE.finditer(folded, *sentence.span()):
-            if _turns_away(clause[0].removeprefix(name)):
-                end = clause.start()
-                break
-        if end > sentence.start():
-            yield sentence.start(), end
-
-
-def _turns_away(clause: str) -> bool:
-    """是一名教师 and 系张某之妻 still speak of the same person."""
-    return not _IS.match(clause) and bool(_SOMEONE_ELSE.search(clause))
-
-
 def _claims(found: Sequence[Found], written: str) -> list[Claim]:
     claims: list[Claim] = []
     for field, value, start, end, sure in found:
         claim = Claim(field, value, written[start:end], (start, end), sure=sure)
         claims += identity_claims(claim) if field == IDENTITY else [claim]
     return claims
-
-
-def _in_clause(
-    folded: str, start: int, end: int, in_particulars: bool, date: Days | None = None
-) -> Iterator[Found]:
-    clause = folded[start:end].rstrip(" " + WRAP)
-    start += len(clause) - len(clause := clause.lstrip(" :" + WRAP))
-    places = [at for at, char in enumerate(clause) if char != WRAP]
-    for field, value, first, last, sure in clause_claims(
-        clause.replace(WRAP, ""), date, in_particulars
-    ):
-        yield field, value, start + places[first], start + places[last - 1] + 1, sure
 
 
 def _before(folded: str, start: int, others: Sequence[Span], date: Days | None) -> Iterator[Found]:
@@ -232,15 +158,15 @@ def _after(
             yield SEX, FEMALE if honorific[1] else MALE, *honorific.span(honorific.lastindex), True
     yield from years_of_life(folded, end)
     previous, idle, in_particulars, in_a_story = end, 0, False, False
-    for clause in _CLAUSE.finditer(folded, end, end + _AFTER):
+    for clause in CLAUSE.finditer(folded, end, end + _AFTER):
         text, (first, last) = clause[0].strip(), clause.span()
-        if SENTENCE_END.search(folded, previous, first) and not _LABEL.match(text):
+        if SENTENCE_END.search(folded, previous, first) and not LABEL.match(text):
             break
-        labelled = _LABEL.match(text) or _IS.match(text)
+        labelled = LABEL.match(text) or IS.match(text)
         someone = any(first < b and a < last for a, b in others) or _is_a_name(text)
-        if text.startswith(("的", *leading)) or (not labelled and (someone or _turns_away(text))):
+        if text.startswith(("的", *leading)) or (not labelled and (someone or turns_away(text))):
             break
-        said = list(_in_clause(folded, first, last, in_particulars, date))
+        said = list(in_clause(folded, first, last, in_particulars, date))
         # After 某人撞倒行人, a bare 男 or 65岁 may be anyone's.
         if not in_a_story or text.startswith(("享", "终年", "年仅")):
             yield from said
@@ -270,7 +196,7 @@ def _referring_back(
         return
     # A word for a relative may itself be what the person is called.
     called = _THIS_PERSON.search(folded, end, last)
-    if someone := _SOMEONE_ELSE.search(folded, end + 1, last):
+    if someone := SOMEONE_ELSE.search(folded, end + 1, last):
         called = called if called and called.start() < someone.start() else None
         last = someone.start()
     if called:
