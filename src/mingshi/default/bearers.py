@@ -70,13 +70,10 @@ def rival_readings(text: Text, mentions: Sequence[Mention], nearby: list[Marked]
     passages = list(zip(cuts, [*cuts[1:], len(text.codes)], owners, strict=True))
     sides = []
     for side in range(count):
-        blanked = text.codes.copy()
-        for start, end, owner in passages:
-            if owner != side:
-                blanked[start:end] = ord(" ")
+        blanked = text.without((start, end) for start, end, owner in passages if owner != side)
         own = [mention for mention, owner in zip(mentions, owners, strict=True) if owner == side]
-        kept = [entity for entity in nearby if blanked[entity.start] != ord(" ")]
-        sides.append(Side(own, text.with_codes(blanked), kept))
+        kept = [entity for entity in nearby if blanked.folded[entity.start] != " "]
+        sides.append(Side(own, blanked, kept))
     return sorted(sides, key=lambda side: -len(side.mentions))
 
 

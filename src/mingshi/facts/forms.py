@@ -22,8 +22,9 @@ def leading_labels(folded: str, start: int) -> list[str]:
 
 
 def fields_before(folded: str, start: int, date: Days | None) -> Iterator[Found]:
-    first, last = max(start - _REACH, 0), folded.rfind("姓名", 0, start)
+    first = max(start - _REACH, 0)
     for label in leading_labels(folded, start):
+        last = folded.rfind("姓名", first, start)
         at = folded.rfind(label, first, last)
         if at >= 0 and (clause := CLAUSE.match(folded, at, last)):
             yield from in_clause(folded, *clause.span(), False, date)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from mingshi.facts.dates import days
@@ -26,7 +27,7 @@ _TAIWANESE = re.compile(r"[a-z]([12])[\d*]{8}")
 _FOR_LIFE = re.compile(rf"{_TAIWANESE.pattern}|[a-z][\d*]{{6}}[\da*]")
 # A pattern that opens with a look behind would be tried at every character.
 _WHOLE = re.compile(r"[1-8](?<!\d\d)\d{5}(?:19|20)[\d*]{9}[\dx](?!\d)")
-_MOST_STRAY = 50
+_MOST_STRAY, _SEARCHED = 50, 20_000
 # Fewer equal digits than these are common among namesakes of one county and year.
 _AGREES_FROM, _COMPATIBLE_FROM = 14, 4
 
@@ -78,10 +79,13 @@ def identity_claims(said: Claim) -> Iterator[Claim]:
         yield said._replace(field=SEX, value=(FEMALE, MALE)[int(number[16]) % 2])
 
 
-def stray_numbers(folded: str, written: str) -> Iterator[Claim]:
-    """Yield each resident's number in a text, as an unsure claim: it may be anyone's."""
-    for found in islice(_WHOLE.finditer(folded), _MOST_STRAY):
-        yield Claim(IDENTITY, found[0], written[slice(*found.span())], found.span(), sure=False)
+@lru_cache(maxsize=1)  # Each of a document's people asks in turn.
+def stray_numbers(folded: str, written: str) -> list[Claim]:
+    """Return each resident's number in a text, as an unsure claim: it may be anyone's."""
+    return [
+        Claim(IDENTITY, found[0], written[slice(*found.span())], found.span(), sure=False)
+        for found in islice(_WHOLE.finditer(folded, 0, _SEARCHED), _MOST_STRAY)
+    ]
 
 
 def is_a_residents_number(cell: str) -> bool:

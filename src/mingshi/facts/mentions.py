@@ -19,7 +19,6 @@ from mingshi.text.readable import Text
 from mingshi.text.wraps import WRAP
 
 _MOST_POSTS, _MOST_CLAIMS = 6, 24
-_SEARCHED_FOR_NUMBERS = 20_000
 _ALWAYS_READ, _MOST_READ = 2, 32
 _ENDS_A_POST = re.compile("[长记员授师席任理家手士事官练帅使裁监东民人者子的岁]")
 _PARTICULARS_FOLLOW = re.compile(
@@ -101,7 +100,7 @@ def bearer_record(text: Text, records: Sequence[Record]) -> Record:
     in_order = sorted(posts.values(), key=lambda post: post.span)[:_MOST_POSTS]
     own = sorted(claims.values(), key=lambda claim: claim.span)[:_MOST_CLAIMS]
     numbers = {claim.value for claim in own if claim.field == IDENTITY}
-    stray = stray_numbers(text.folded[:_SEARCHED_FOR_NUMBERS], text.written)
+    stray = stray_numbers(text.folded, text.written)
     own += (claim for claim in stray if claim.value not in numbers)
     return Record(
         tuple(own),

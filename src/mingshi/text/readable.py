@@ -1,8 +1,10 @@
 """A text in the forms in which the engine reads it."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from mingshi.text.fold import Codes, fold, from_codes, to_codes
+from mingshi.records import Span
+from mingshi.text.fold import Codes, fold, to_codes
 from mingshi.text.wraps import with_wraps_marked
 
 
@@ -27,5 +29,11 @@ class Text(NamedTuple):
     def quote(self, start: int, end: int) -> Quote:
         return Quote(max(start, 0), self.written[max(start, 0) : end])
 
-    def with_codes(self, codes: Codes) -> "Text":
-        return Text(self.written, from_codes(codes), codes)
+    def without(self, spans: Iterable[Span]) -> "Text":
+        """Blank these spans, which are in order, in the folded forms."""
+        codes, pieces, edge = self.codes.copy(), [], 0
+        for start, end in spans:
+            codes[start:end] = ord(" ")
+            pieces += self.folded[edge:start], " " * (end - start)
+            edge = end
+        return Text(self.written, "".join([*pieces, self.folded[edge:]]), codes)
