@@ -31,7 +31,7 @@ class Text(NamedTuple):
 
     def without(self, spans: Iterable[Span]) -> "Text":
         """Blank these spans, which are in order, in the folded forms."""
-        codes, pieces, edge = self.codes.copy(), [], 0
+        codes, pieces, edge = self.codes.copy(), list[str](), 0
         for start, end in spans:
             codes[start:end] = ord(" ")
             pieces += self.folded[edge:start], " " * (end - start)
