@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mingshi.text.batch import Indexes, slices
-from mingshi.text.fold import from_codes, to_codes
 
 Terms = NDArray[np.void]
 
@@ -99,7 +98,5 @@ def joined(parts: Iterable[Terms]) -> Terms:
 
 def written(text: str, found: Terms) -> str:
     """Return the terms as the text writes them, end to end."""
-    sizes = found["size"].astype(np.int64)
-    offsets = np.repeat(found["start"] - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
-    first, last = (int(offsets.min()), int(offsets.max())) if len(offsets) else (0, 0)
-    return from_codes(to_codes(text[first : last + 1])[offsets - first])
+    spans = zip(found["start"].tolist(), found["size"].tolist(), strict=True)
+    return "".join([text[start : start + size] for start, size in spans])
