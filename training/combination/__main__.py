@@ -69,10 +69,10 @@ def fit_stages(folds: Folds, probes: Probes, steps: int, without: Collection[str
         shipped = shipped.with_stage(stage, MLP.mean(networks))
         count, weight = (sum(map(size, taught)) for size in (_count, _weight))
         print(f"{stage}: {count:,} choices, held-out loss {loss / weight:.4f}", flush=True)
-    return sharpened(shipped)
+    return _sharpened(shipped)
 
 
-def sharpened(model: Model) -> Model:
+def _sharpened(model: Model) -> Model:
     last = model.stages["settle"]
     scaled = replace(last, second=last.second * _SHARPER, linear=last.linear * _SHARPER)
     return model.with_stage("settle", scaled)

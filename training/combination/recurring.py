@@ -1,7 +1,7 @@
 """People whom the news names again and again. Articles with one rare name are about one person."""
 
 import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -20,12 +20,12 @@ _MOST_BEARERS, _FEWEST_DOCUMENTS, _MOST_DOCUMENTS = 300, 3, 9
 def recurring(data: Path) -> Iterator[Bearer]:
     split, rng = people.Split(data), random.Random(0)
     articles = list(corpus.news(data))
-    tagged = Counter(
+    tagged = {
         name_key(entity.text)
         for article in articles[::_TAGGED_ONE_IN]
         for entity in tag(article["text"][:_OPENING])
         if entity.type == "PER"
-    )
+    }
     finder = Finder(
         {
             key: key

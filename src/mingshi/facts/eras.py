@@ -50,7 +50,6 @@ _REIGN = re.compile(
 _REPUBLIC = re.compile(
     r"民国(?:初年|年间|时期|(?:[一二三]?十)?[元一二三四五六七八九]?年|[1-3]?\d年)"
 )
-_THEN = re.compile(r"[于在]\w{0,2}")
 _ERA = re.compile(r"(?:[汉晋隋唐宋元明清][代朝]|[南北]宋|[东西][汉晋])(?:(?!研究|史)\w){0,5}$")
 _REIGNED = re.compile("即位|登基|称帝|年间")
 _DYNASTIES = {
@@ -92,9 +91,9 @@ def _sentence(folded: str, mention: Span) -> Span:
 
 def when_alive(folded: str, mention: Span, date: Days | None) -> Iterator[Found]:
     start, end = mention
-    first, _ = _sentence(folded, mention)
+    first, last = _sentence(folded, mention)
     # 于乾隆年间 after the name says when too, but 研究乾隆年间 does not.
-    told = end + 10 if _THEN.match(folded, end) else start
+    told = end + 10 if folded.startswith(("于", "在"), end) else start
     if reign := _REIGN.search(folded, first, told):
         span = list(_REIGNS.values())[(reign.lastindex or 1) - 1]
         yield ALIVE, dates.years(*span), *reign.span(), False
@@ -111,12 +110,14 @@ def when_alive(folded: str, mention: Span, date: Days | None) -> Iterator[Found]
     elif now := _ACTS.match(folded, end) or _LATELY.search(folded, first, end + 10):
         yield ALIVE, date or dates.UNDATED, *now.span(), False
     else:
-        yield from _in_a_story_of_today(folded, mention, date)
+        yield from _in_a_story_of_today(folded, (first, last), start, date)
 
 
-def _in_a_story_of_today(folded: str, mention: Span, date: Days | None) -> Iterator[Found]:
-    first, last = _sentence(folded, mention)
-    found = _RECENT_YEAR.search(folded, first, mention[0])
+def _in_a_story_of_today(
+    folded: str, sentence: Span, start: int, date: Days | None
+) -> Iterator[Found]:
+    first, last = sentence
+    found = _RECENT_YEAR.search(folded, first, start)
     found = found or _OF_THE_PRESENT.search(folded, first, last + 30)
     near = max(first - _REMEMBERED_WITHIN, 0), last + _REMEMBERED_WITHIN
     if found and not _REMEMBERS.search(folded, *near):

@@ -1,7 +1,7 @@
 """Read a form that gives some of each person's fields before 姓名."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mingshi.facts.clauses import CLAUSE, Found, in_clause
 from mingshi.facts.record import Days
@@ -21,9 +21,11 @@ def leading_labels(folded: str, start: int) -> list[str]:
     return _FIELD.findall(leading[0]) if leading else []
 
 
-def fields_before(folded: str, start: int, date: Days | None) -> Iterator[Found]:
+def fields_before(
+    folded: str, start: int, labels: Sequence[str], date: Days | None
+) -> Iterator[Found]:
     first = max(start - _REACH, 0)
-    for label in leading_labels(folded, start):
+    for label in labels:
         last = folded.rfind("姓名", first, start)
         at = folded.rfind(label, first, last)
         if at >= 0 and (clause := CLAUSE.match(folded, at, last)):

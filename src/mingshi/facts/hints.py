@@ -10,6 +10,7 @@ from mingshi.facts import dates, identity
 from mingshi.facts.clauses import COHORT, Found, born_in_cohort, number_claims
 from mingshi.facts.record import BIRTH, FEMALE, MALE, SEX, Days
 from mingshi.facts.subjects import Stretch
+from mingshi.text.sentences import SENTENCE
 
 _EVENT = r"\d{2,5}(?:公斤|米)|单打|个人"
 _OF_A_SEX = re.compile(
@@ -48,7 +49,6 @@ _BORN_IN_A_DECADE = re.compile(r"生于(?:上个?|20|二十)世纪([二三四五
 _BORN = re.compile(rf"({dates.IN_PROSE})\w{{0,4}}?出生(?!的)")
 # What is told of an earlier time gives no age today.
 _LOOKS_BACK = re.compile("当[年时]|那[年时]|曾|年前|时候|回忆|时[,就便]")
-_NUMBER_REACH = re.compile(r"[^。;!?\n]+")
 _NUMBER_OF_ANOTHER = re.compile("姓名|联系|举报|冒用|盗用|借用|伪造|对方|担保|名下")
 
 
@@ -102,7 +102,6 @@ def _number(folded: str, stretch: Stretch) -> Iterator[Found]:
     if not label or _NUMBER_OF_ANOTHER.search(folded, last, label.start()):
         return
     at = label.start()
-    for field, value, start, end, sure in number_claims(
-        _NUMBER_REACH.findall(folded, at, at + 45)[0]
-    ):
+    rest_of_sentence = SENTENCE.findall(folded, at, at + 45)[0]
+    for field, value, start, end, sure in number_claims(rest_of_sentence):
         yield field, value, at + start, at + end, sure

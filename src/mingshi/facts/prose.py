@@ -78,11 +78,11 @@ def mention_claims(
 ) -> list[Claim]:
     """`others` are the other persons whom the tagger found near the mention."""
     start, end = mention
-    then = time_told_of(folded, mention, date)
+    then, leading = time_told_of(folded, mention, date), leading_labels(folded, start)
     found = [
         *_before(folded, start, others, then),
-        *_after(folded, end, others, then, leading_labels(folded, start)),
-        *fields_before(folded, start, then),
+        *_after(folded, end, others, then, leading),
+        *fields_before(folded, start, leading, then),
         *_referring_back(folded, mention, others, date),
         *when_alive(folded, mention, date),
     ]
