@@ -33,3 +33,8 @@ def test_the_entry_gets_a_row(row, text, written):
 def test_one_name_in_both_scripts_is_one_entry():
     kb = KnowledgeBase.from_records([{"id": "1", "name": "龚丽岚/龔麗嵐", "单位": "云杉药业"}])
     assert len(kb) == 1
+
+
+def test_letters_that_are_an_unlikely_reading_of_a_listed_name_give_no_row():
+    linker = Linker(KnowledgeBase.from_records([{"name": "黄征", "text": "歌手"}]))
+    assert linker.link("论文的作者是Huang Chi，来自上海。") == []

@@ -74,7 +74,8 @@ class LetterSpotter:
                 for key in self._by_surname.get(opening, ()):
                     if key[-1] in last and reading.fit(key):
                         meant[key] = bearers(name, key)
-        return meant
+        # An unlikely reading has no bearers.
+        return {key: count for key, count in meant.items() if count}
 
 
 def _letters(name: str) -> list[str]:
